@@ -1,0 +1,1 @@
+"""Korean hate-speech classifiers that do not mistake a mention of a group for an attack on it."""

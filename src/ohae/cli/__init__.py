@@ -1,0 +1,1 @@
+"""The `ohae` command, a file per subcommand."""

@@ -1,0 +1,1 @@
+"""Published corpora and users' files, read into one record format."""

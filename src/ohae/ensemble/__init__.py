@@ -1,0 +1,1 @@
+"""Fitting the weights that combine several models."""

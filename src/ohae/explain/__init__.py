@@ -1,0 +1,1 @@
+"""Sampling and Occlusion (Jin et al., 2020)."""

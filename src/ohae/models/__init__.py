@@ -1,0 +1,1 @@
+"""The classifier protocol, the models that follow it, and their saved form."""

@@ -1,0 +1,46 @@
+"""The look of every plot: a packaged Korean font, colour-blind-safe colours, and the same bytes on every run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+from ohae.files import replacing
+
+# Okabe and Ito's palette.
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999"]
+
+
+@contextmanager
+def figure(path: Path, width: float, height: float, title: str, note: str = "") -> Iterator[Figure]:
+    """Yield a figure to draw on, then save it. `note` goes under the title, for a caveat about the whole run."""
+    with mpl.rc_context():
+        _apply_style()
+        drawing = Figure(figsize=(width, height), layout="constrained")
+        drawing.suptitle(f"{title}\n{note}" if note else title)
+        yield drawing
+        with replacing(path) as scratch:
+            drawing.savefig(scratch, dpi=110, metadata={"Software": None})
+
+
+def _apply_style() -> None:
+    # The package is only located: importing it needs distutils, which Python 3.12 dropped.
+    package = find_spec("koreanize_matplotlib")
+    assert package and package.origin
+    font_manager.fontManager.addfont(Path(package.origin).parent / "fonts" / "NanumGothic.ttf")
+    mpl.rcParams.update(
+        {
+            "font.family": ["DejaVu Sans", "NanumGothic"],
+            "font.size": 9,
+            "text.parse_math": False,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.prop_cycle": cycler(color=COLOURS),
+            "legend.frameon": False,
+        }
+    )

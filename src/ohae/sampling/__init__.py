@@ -1,0 +1,1 @@
+"""Keywords, splits, test sets and augmentation."""

@@ -1,0 +1,1 @@
+"""A polite client and a parser per site."""

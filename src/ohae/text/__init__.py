@@ -1,0 +1,1 @@
+"""Korean text: normalising, cleaning, morphemes, sentences and keyword spans."""
