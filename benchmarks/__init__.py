@@ -1,0 +1,1 @@
+"""Our code timed against a peer. `python -m benchmarks` runs every module here that defines `benchmark()`."""

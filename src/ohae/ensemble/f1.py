@@ -1,0 +1,34 @@
+"""Macro-F1, and the rule for ties between two values of it."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ohae.models.protocol import Floats
+
+Labels = NDArray[np.int64]
+Masks = NDArray[np.bool_]
+
+# Different counts can give the same macro-F1, rounded differently in the last place.
+TIE = 1e-12
+
+
+def pair_counts(first: Labels, second: Labels, shape: tuple[int, int]) -> NDArray[np.int64]:
+    """How often each class of `first` (rows) meets each class of `second` (columns)."""
+    return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def class_f1(hits: ArrayLike, predicted: ArrayLike, actual: ArrayLike) -> Floats:
+    """From counts of rows. A class that is neither present nor predicted scores 0."""
+    f1: Floats = 2.0 * np.asarray(hits) / np.maximum(np.add(predicted, actual), 1)
+    return f1
+
+
+def macro_f1(labels: Labels, predicted: Labels, classes: int) -> float:
+    confusion = pair_counts(labels, predicted, (classes, classes))
+    return float(class_f1(confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)).mean())
+
+
+def first_best(values: ArrayLike) -> int:
+    """The index of the first value that ties with the highest."""
+    array = np.asarray(values)
+    return int(np.argmax(array >= array.max() - TIE))

@@ -1,0 +1,128 @@
+"""An ensemble: the arithmetic that joins its members' logits, and the classifier that applies it."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import Field, field_validator
+from scipy.special import log_softmax, softmax
+
+from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
+from ohae.models.saved import MANIFEST, load_classifier, read_manifest, write_manifest
+from ohae.settings import Name, Settings
+
+MemberLogits = Mapping[str, Mapping[str, Floats]]
+"""Logits on the same rows, by member and then by task."""
+
+Rule = Literal["probabilities", "logits", "vote"]
+
+
+def member_scores(logits: MemberLogits, members: Sequence[str], task: str, rule: Rule) -> Floats:
+    """What the weights multiply, indexed by member, row and class."""
+    stacked = np.stack([logits[member][task] for member in members]).astype(np.float64)
+    scores: Floats = log_softmax(stacked, axis=-1) if rule == "logits" else softmax(stacked, axis=-1)
+    return scores
+
+
+def blend(weights: Floats, scores: Floats) -> Floats:
+    """Σ λ_i p_i, for one vector of weights or for a matrix with a vector in each row."""
+    # A matrix product's rounding depends on its size, so a search and a prediction could break a tie differently.
+    total = np.multiply.outer(weights[..., 0], scores[0])
+    for member in range(1, len(scores)):
+        total += np.multiply.outer(weights[..., member], scores[member])
+    return total
+
+
+def reweigh(logits: Floats, informing: NDArray[np.int64], factors: ArrayLike, strength: float) -> Floats:
+    """Multiply each row's probabilities by the factors of its informing class, raised to `strength`."""
+    return logits + strength * _finite_log(factors)[informing]
+
+
+def _finite_log(values: ArrayLike) -> Floats:
+    logs: Floats = np.log(np.maximum(values, np.finfo(np.float64).tiny))
+    return logs
+
+
+class Informant(Settings):
+    """Another task's ensemble, whose predicted class picks a row of `factors`."""
+
+    combination: "Combination"
+    factors: list[list[float]]
+    strength: float = Field(ge=0)
+
+
+class Combination(Settings):
+    """How one task's logits follow from the members'. Fitting, reporting and predicting all go through it."""
+
+    task: str
+    rule: Rule
+    weights: dict[Name, float]
+    informant: Informant | None = None
+
+    @field_validator("weights")
+    @classmethod
+    def _keep_members_that_count(cls, weights: dict[str, float]) -> dict[str, float]:
+        if negative := [member for member, weight in weights.items() if weight < 0]:
+            raise ValueError(f"negative weight for {', '.join(negative)}")
+        if not any(weights.values()):
+            raise ValueError("no member has any weight")
+        return {member: weight for member, weight in weights.items() if weight}
+
+    @property
+    def members(self) -> list[str]:
+        """Every member that a prediction needs, the informant's too."""
+        informing = self.informant.combination.members if self.informant else []
+        return list(dict.fromkeys([*self.weights, *informing]))
+
+    def logits(self, members: MemberLogits) -> Floats:
+        scores = member_scores(members, list(self.weights), self.task, self.rule)
+        joined = blend(np.array(list(self.weights.values())), scores)
+        if self.rule == "vote":
+            # The mean probability is worth less than one vote, so it only settles ties.
+            votes = np.eye(scores.shape[-1])[scores.argmax(axis=-1)].sum(axis=0)
+            joined = (votes + joined) / (len(scores) + 1)
+        logits = joined if self.rule == "logits" else _finite_log(joined)
+        if informant := self.informant:
+            return reweigh(logits, informant.combination.predict(members), informant.factors, informant.strength)
+        return logits
+
+    def predict(self, members: MemberLogits) -> NDArray[np.int64]:
+        predicted: NDArray[np.int64] = self.logits(members).argmax(axis=1)
+        return predicted
+
+
+class CombinedClassifier:
+    def __init__(self, combination: Combination, members: Mapping[str, Classifier], classes: tuple[str, ...]) -> None:
+        self.combination = combination
+        self.members = {name: members[name] for name in combination.members}
+        self._classes = classes
+
+    @property
+    def tasks(self) -> Tasks:
+        return {self.combination.task: self._classes}
+
+    def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
+        members = {name: member.logits(texts, occluded) for name, member in self.members.items()}
+        return {self.combination.task: self.combination.logits(members)}
+
+    @classmethod
+    def load(cls, folder: Path, manifest: Mapping[str, Any]) -> Self:
+        combination = Combination.model_validate(manifest["combination"])
+        members = {name: load_classifier(folder / "members" / name) for name in combination.members}
+        return cls(combination, members, manifest["tasks"][combination.task])
+
+
+def save_combined(folder: Path, combination: Combination, classes: tuple[str, ...], saved_members: Path) -> None:
+    """Copy the members' folders from `saved_members` without loading them, so that none of their libraries is."""
+    for name in combination.members:
+        read_manifest(saved_members / name)  # Refuses what is not a saved model, before anything is removed.
+    (folder / MANIFEST).unlink(missing_ok=True)
+    if (folder / "members").exists():
+        shutil.rmtree(folder / "members")
+    for name in combination.members:
+        # Plain copies of the bytes: files linked from DVC's cache are read-only, and Windows cannot replace those.
+        shutil.copytree(saved_members / name, folder / "members" / name, copy_function=shutil.copyfile)
+    write_manifest(folder, "combined", {combination.task: classes}, combination=combination.model_dump())
