@@ -1,0 +1,77 @@
+"""A client that goes only where it is allowed: to the configured hosts, and where robots.txt lets it."""
+
+from collections.abc import Callable, Iterable
+from urllib.parse import urljoin
+
+from protego import Protego
+from urllib3.exceptions import LocationParseError
+from urllib3.util import parse_url
+
+from ohae.errors import OhaeError
+from ohae.scrape.pages import PageError, RawPage
+from ohae.scrape.settings import ScrapeSettings
+from ohae.scrape.transport import Transport
+
+
+def host_of(url: str) -> str | None:
+    """The host, with its port if unusual, as requests would read it. None unless this is a web address."""
+    try:
+        parts = parse_url(url)
+    except LocationParseError:
+        return None
+    if parts.scheme not in ("http", "https"):
+        return None
+    return parts.host if parts.port in (80, 443) else parts.netloc
+
+
+class Client:
+    def __init__(self, settings: ScrapeSettings, hosts: Iterable[str | None], ignore_robots_txt: bool = False) -> None:
+        self._settings = settings
+        self._hosts = set(hosts) - {None}
+        self._ignore_robots_txt = ignore_robots_txt
+        self._robots: dict[str, Protego] = {}
+        self._transport = Transport(settings)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def allows(self, url: str) -> bool:
+        return host_of(url) in self._hosts
+
+    def get(self, url: str) -> RawPage:
+        """The page after redirects. If the way leaves the hosts, a page whose `location` says where it led."""
+        return self._follow(url, self._get_if_permitted)
+
+    def _follow(self, url: str, get: Callable[[str], RawPage]) -> RawPage:
+        page = RawPage(url, status=302, location=url)
+        hops = 0
+        while page.location and self.allows(page.location):
+            if hops > self._settings.max_redirects:
+                raise PageError(f"{url}: more redirects than scrape.max_redirects ({self._settings.max_redirects})")
+            page = get(page.location)
+            hops += 1
+        return page
+
+    def _get_if_permitted(self, url: str) -> RawPage:
+        if self._ignore_robots_txt:
+            return self._transport.get(url)
+        address = urljoin(url, "/robots.txt")
+        if address not in self._robots:
+            self._robots[address] = self._read_robots(address)
+        # Rules name a product, and would otherwise match any word of the agent's comment.
+        robots, product = self._robots[address], self._settings.user_agent.split()[0]
+        if not robots.can_fetch(url, product):
+            raise OhaeError(f"{address} forbids {url}; set ignore_robots_txt only if the site has given permission")
+        return self._transport.get(url, robots.crawl_delay(product) or 0.0)
+
+    def _read_robots(self, address: str) -> Protego:
+        """As in RFC 9309: a missing file allows everything, and an unreachable one nothing."""
+        try:
+            page = self._follow(address, self._transport.get)
+        except PageError as error:
+            raise OhaeError(f"cannot tell what the site allows: {error}") from error
+        if page.location:
+            raise OhaeError(f"{address} redirects to {page.location}: add that host to the site's hosts")
+        if page.status >= 500:
+            raise OhaeError(f"cannot tell what the site allows: {address}: HTTP {page.status}")
+        return Protego.parse(page.body.decode("utf-8-sig", errors="replace") if page.status < 300 else "")

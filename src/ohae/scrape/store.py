@@ -1,0 +1,39 @@
+"""Raw pages on disk, a file for each, so that nothing is downloaded twice."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+
+from ohae.errors import OhaeError
+from ohae.files import replacing
+from ohae.scrape.pages import RawPage
+
+
+class PageStore:
+    """Each file is gzip: one line of JSON about the response, then its body as received."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, url: str) -> RawPage | None:
+        path = self._path(url)
+        if not path.exists():
+            return None
+        try:
+            header, _, body = gzip.decompress(path.read_bytes()).partition(b"\n")
+            return RawPage(**json.loads(header), body=body)
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            raise OhaeError(f"{path} is damaged: delete it to download {url} again") from error
+
+    def put(self, url: str, page: RawPage) -> None:
+        header = asdict(page)
+        body = header.pop("body")
+        with replacing(self._path(url)) as scratch:
+            scratch.write_bytes(gzip.compress(json.dumps(header).encode() + b"\n" + body, mtime=0))
+
+    def _path(self, url: str) -> Path:
+        digest = hashlib.sha256(url.encode()).hexdigest()[:32]
+        return self._folder / digest[:2] / f"{digest}.gz"

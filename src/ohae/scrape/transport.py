@@ -1,0 +1,77 @@
+"""One request at a time: paced, retried, and bounded in time and size."""
+
+import logging
+import time
+from urllib.parse import urljoin
+
+import requests
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError
+from urllib3.util import Retry
+
+from ohae.scrape.pages import PageError, RawPage
+from ohae.scrape.settings import ScrapeSettings
+
+log = logging.getLogger(__name__)
+
+_CHUNK_BYTES = 65_536
+
+
+class _SingleHopSession(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Hide redirects: even when told not to follow one, requests reads its body with no limit."""
+
+
+class Transport:
+    def __init__(self, settings: ScrapeSettings) -> None:
+        self._settings = settings
+        self._last_request = float("-inf")
+        self._retry = Retry(
+            total=settings.retries,
+            backoff_factor=settings.backoff_seconds,
+            status_forcelist=(408, 429, 500, 502, 503, 504),
+        )
+        self._session = _SingleHopSession()
+        self._session.headers["User-Agent"] = settings.user_agent
+
+    def close(self) -> None:
+        self._session.close()
+
+    def get(self, url: str, crawl_delay: float = 0.0) -> RawPage:
+        # Mounted on the session, Retry would miss a body that stalls or breaks off, and would skip the pacing.
+        retry = self._retry
+        while True:
+            self._pace(max(self._settings.delay_seconds, crawl_delay))
+            refusal = None
+            try:
+                with self._session.get(url, stream=True, timeout=self._settings.timeout_seconds) as response:
+                    if not retry.is_retry("GET", response.status_code, "Retry-After" in response.headers):
+                        return self._read(url, response)
+                    refusal, problem = response.raw, f"HTTP {response.status_code}"
+            except ValueError as error:
+                raise PageError(f"{url}: a malformed address or redirect ({error})") from error
+            except (OSError, HTTPError) as error:
+                problem = f"no whole answer ({type(error).__name__})"
+            try:
+                retry = retry.increment("GET", url, response=refusal)
+                log.warning("%s: %s; waiting to try again", url, problem)
+                retry.sleep(refusal)
+            except (MaxRetryError, InvalidHeader):
+                raise PageError(f"{url}: {problem}, and retrying did not help") from None
+
+    def _pace(self, delay: float) -> None:
+        time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
+        self._last_request = time.monotonic()
+
+    def _read(self, url: str, response: requests.Response) -> RawPage:
+        # The socket's time-out restarts with every byte, so a trickle needs a deadline of its own.
+        deadline = time.monotonic() + self._settings.timeout_seconds
+        body = bytearray()
+        while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
+            body += chunk
+            if len(body) > self._settings.max_bytes:
+                raise PageError(f"{url}: larger than scrape.max_bytes ({self._settings.max_bytes})")
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        target = requests.Session.get_redirect_target(self._session, response)
+        location = urljoin(url, target) if target else None
+        return RawPage(url, response.status_code, response.headers.get("Content-Type", ""), location, bytes(body))
