@@ -1,0 +1,38 @@
+"""The `ohae` command. Commands import their libraries when they run, so that `--help` is quick."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from ohae.cli.review import review
+from ohae.errors import OhaeError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(review)
+
+
+@app.callback()
+def _ohae() -> None:
+    """Korean hate-speech classifiers that do not mistake a mention of a group for an attack on it."""
+
+
+def main() -> None:
+    # On Windows a pipe would use the ANSI code page. A lone surrogate's backslash escape is valid JSON.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log = logging.getLogger("ohae")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="ohae")
+    except (OhaeError, OSError) as error:
+        log.error("error: %s", " ".join(str(error).splitlines()))
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()
