@@ -97,7 +97,8 @@ def read_file_source(name: str, source: FileSource) -> Iterator[Record]:
     classes: set[tuple[str, ...]] = set()
     textless, ungrouped = _Tally(), _Tally()
     for row in read_table(source.path, columns, format=source.format, encoding=source.encoding, sheet=source.sheet):
-        text = row.cells[source.text].strip()
+        # Text pasted from a web page has no-break spaces, which its owner sees as ordinary ones.
+        text = row.cells[source.text].replace("\xa0", " ").strip()
         if not normalise(text).strip():
             if any(row.cells[tag_columns[task]].strip() for task in meanings):
                 raise OhaeError(f"{source.path}, row {row.number}: {source.text!r} is empty, but the row has a label")

@@ -41,6 +41,7 @@ def _write_csv(path: Path, rows: Sequence[Sequence[str]]) -> None:
 def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
     workbook = Workbook()
@@ -52,9 +53,9 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
             cell = sheet.cell(number, column, text or None)
             # The type keeps it text in the file, and the format keeps it text when someone edits it.
             cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
-    for heading, width in zip(sheet[1], _WIDTHS.values(), strict=True):
-        heading.font = Font(bold=True)
-        sheet.column_dimensions[heading.column_letter].width = width
+    for column, width in enumerate(_WIDTHS.values(), start=1):
+        sheet.cell(1, column).font = Font(bold=True)
+        sheet.column_dimensions[get_column_letter(column)].width = width
     choices = DataValidation(type="list", formula1=f'"{",".join(JUDGEMENTS)}"', allow_blank=True)
     choices.add(f"B2:B{max(len(rows), 2)}")
     sheet.add_data_validation(choices)

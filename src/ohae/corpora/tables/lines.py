@@ -13,7 +13,7 @@ from ohae.corpora.tables.header import positions
 # Room for the longest text with every character as a JSON escape.
 MAX_ROW_CHARACTERS = 16_000_000
 
-_positions = lru_cache(maxsize=64)(lambda keys, columns: positions(keys, columns, None))
+_positions = lru_cache(maxsize=64)(positions)
 
 
 def decode(file: IO[bytes], encoding: str) -> Iterator[str]:
@@ -60,7 +60,7 @@ def read_json_lines(lines: Iterable[str], columns: Sequence[str]) -> Iterator[Ra
         if (fields := parse_object(line)) is None:
             raise TableError(f"JSON Lines has one whole JSON object per line; found {quote([line.strip()])}", number)
         try:
-            wanted = _positions(tuple(fields), tuple(columns))
+            wanted = _positions(tuple(fields), tuple(columns), None)
         except TableError as error:
             raise TableError(str(error), number) from None
         values = list(fields.values())

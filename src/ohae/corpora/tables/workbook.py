@@ -21,6 +21,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, Value
 
 
 def read_workbook(file: IO[bytes], columns: Sequence[str], sheet: str | None) -> Iterator[RawRow]:
+    # These warnings are about styles and extensions that saving would lose, and nothing is saved.
+    warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
     try:
         _check_size(file)
         tables = {}
@@ -48,8 +50,7 @@ def _check_size(file: IO[bytes]) -> None:
 
 
 def _load(file: IO[bytes], computed: bool) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # They are about styles and drawings.
-        return load_workbook(file, read_only=True, data_only=computed, keep_links=False)
+    return load_workbook(file, read_only=True, data_only=computed, keep_links=False)
 
 
 def _candidates(workbook: Any, sheet: str | None) -> list[Any]:
