@@ -30,4 +30,5 @@ def _grid(members: int, steps: int, chunk: int) -> Iterator[Floats]:
     places = steps + members - 1
     positions = combinations(range(places), members - 1)
     while bars := list(islice(positions, chunk)):
-        yield (np.diff(np.array(bars, dtype=np.int64), axis=1, prepend=-1, append=places) - 1) / steps
+        gaps: Floats = np.diff(np.array(bars, dtype=np.float64), axis=1, prepend=-1, append=places)
+        yield (gaps - 1) / steps

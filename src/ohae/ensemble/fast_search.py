@@ -56,4 +56,5 @@ def _transfers(point: Shares) -> Shares:
         if held
         for amount in sorted({held, *(2**power for power in range(held.bit_length()))})
     ]
-    return point + np.vstack(moves)
+    neighbours: Shares = point + np.vstack(moves)
+    return neighbours

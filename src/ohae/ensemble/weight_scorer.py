@@ -7,8 +7,8 @@ from ohae.ensemble.f1 import Labels, Masks, class_f1
 from ohae.models.combined import blend
 from ohae.models.protocol import Floats
 
-# Blended scores held at a time: few enough to stay in the processor's cache.
-_BLOCK = 2**16
+# Blended scores held at a time: twice as many ran at half the speed, paying for fresh pages in every block.
+_BLOCK = 2**15
 # A lead that rounding in the blend cannot undo.
 _CLEAR_LEAD = 1e-9
 

@@ -30,7 +30,7 @@ def member_scores(logits: MemberLogits, members: Sequence[str], task: str, rule:
 def blend(weights: Floats, scores: Floats) -> Floats:
     """Σ λ_i p_i, for one vector of weights or for a matrix with a vector in each row."""
     # A matrix product's rounding depends on its size, so a search and a prediction could break a tie differently.
-    total = np.multiply.outer(weights[..., 0], scores[0])
+    total: Floats = np.multiply.outer(weights[..., 0], scores[0])
     for member in range(1, len(scores)):
         total += np.multiply.outer(weights[..., member], scores[member])
     return total

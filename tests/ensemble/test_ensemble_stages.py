@@ -1,0 +1,192 @@
+"""The stage scripts and the benchmark, in a project of toy members."""
+
+import csv
+import runpy
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score
+
+from ohae.corpora.records import Record, read_records, write_records
+from ohae.corpora.tasks import CLASSES, class_indices
+from ohae.errors import OhaeError
+from ohae.files import read_json, write_json, write_text
+from ohae.models import saved
+from ohae.models.scores import Scores
+
+ROOT = Path(__file__).parents[2]
+TASKS = {task: CLASSES[task] for task in ("gender", "bias", "hate")}
+
+
+class ToyClassifier:
+    """Reads the labels in a text through seeded noise, and reads none in a text that is occluded."""
+
+    tasks = TASKS
+
+    def __init__(self, seed, skills):
+        self.seed, self.skills = seed, skills
+
+    @classmethod
+    def load(cls, folder, manifest):
+        return cls(manifest["seed"], manifest["skills"])
+
+    def logits(self, texts, occluded=None):
+        logits = {task: np.zeros((len(texts), len(classes))) for task, classes in TASKS.items()}
+        for row, text in enumerate(texts):
+            serial, *labels = map(int, text.split())
+            rng = np.random.default_rng([self.seed, serial])
+            for task, label, skill in zip(TASKS, labels, self.skills, strict=True):
+                if not (occluded and occluded[row]):
+                    logits[task][row] = rng.normal(size=len(TASKS[task]))
+                    logits[task][row, label] += skill
+        return logits
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(saved._KINDS, "toy", (__name__, "ToyClassifier"))
+    params = {
+        "ensemble": ensemble_params,
+        "bootstrap": {"resamples": 20, "seed": 0},
+        "members": {"encoders": {"keen": {}, "plain": {}}, "boosted": {"dull": {"member": "plain"}}},
+        "comparisons": {"rows": {"frozen": {"reference": "plain", "change": {"frozen": True}}}},
+    }
+    skills = {"keen": [5, 0, 0], "plain": [1, 1.5, 0.3], "dull": [0, 1.2, 0.3], "frozen": [0, 0, 0]}
+
+    def prepare(test_rows=7, note=""):
+        write_text(Path("data/note.txt"), note)
+        sizes = {"train": 200, "valid": 60, "dev": 50, "test": test_rows}
+        sets = {split: labelled_rows(size, 1000 * index) for index, (split, size) in enumerate(sizes.items())}
+        sets["test"] = [Record("toy", "test", record.text) for record in sets["test"]]
+        for split, records in sets.items():
+            write_records(Path(f"data/comments/tasks/{split}.jsonl"), records)
+        for seed, (name, skill) in enumerate(skills.items()):
+            kind = "comparisons" if name == "frozen" else "members"
+            saved.write_manifest(Path("data/models", kind, name), "toy", TASKS, seed=seed, skills=skill)
+            for split in ("valid", "dev", "test"):
+                Scores.of(ToyClassifier(seed, skill), sets[split]).save(
+                    Path("data/logits", kind, name, f"{split}.json")
+                )
+
+    def stage(name, *arguments):
+        write_json(Path("params.yaml"), params)
+        monkeypatch.setitem(sys.modules, "common", SimpleNamespace(**runpy.run_path(str(ROOT / "stages/common.py"))))
+        runpy.run_path(str(ROOT / "stages" / f"{name}.py"))["main"](*arguments)
+
+    return SimpleNamespace(params=params, prepare=prepare, stage=stage)
+
+
+def rows_of(split):
+    return read_records(Path(f"data/comments/tasks/{split}.jsonl"))
+
+
+def dev_f1(model, task):
+    predicted = model.logits([record.text for record in rows_of("dev")])[task].argmax(axis=1)
+    return pytest.approx(f1_score(class_indices(rows_of("dev"), task), predicted, average="macro"), abs=1e-4)
+
+
+def test_the_moved_model_predicts_what_the_stages_reported(project):
+    project.prepare()
+    project.stage("ensemble", "hate")
+    project.stage("ensemble_report", "hate")
+    shutil.move("data/models/ensembles/hate", "moved")
+    shutil.rmtree("data/models")
+    model = saved.load_classifier(Path("moved"))
+
+    assert model.tasks == {"hate": CLASSES["hate"]}
+    assert "keen" in model.members, "the case should cover a chain of informants"
+    metrics = read_json(Path("metrics/tasks/hate.json"))
+    assert list(metrics) == ["best_single", "equal", "vote", "weighted", "label_distribution", "selected"]
+    assert metrics["selected"] == dev_f1(model, "hate")
+    texts = [record.text for record in rows_of("test")]
+    logits = model.logits(texts)["hate"]
+    np.testing.assert_array_equal(
+        logits, Scores.load(Path("data/logits/ensembles/hate/selected/test.json")).logits["hate"]
+    )
+    with Path("data/submissions/hate.csv").open(encoding="utf-8", newline="") as file:
+        assert list(csv.reader(file))[1:] == [
+            [text, str(row.argmax())] for text, row in zip(texts, logits, strict=True)
+        ]
+
+    hidden = model.logits(texts[:3], [[(0, 1)], [(0, 1)], []])["hate"]
+    assert hidden[0].tolist() == hidden[1].tolist() != logits[1].tolist()
+    assert hidden[2].tolist() == logits[2].tolist()
+
+
+def test_dev_labels_change_nothing_that_is_fitted(project):
+    project.prepare()
+    outputs = [Path("data/logits/ensembles/hate/selection.json"), Path("data/logits/ensembles/hate/selected/dev.json")]
+    project.stage("ensemble", "hate")
+    before = [path.read_bytes() for path in outputs]
+    write_records(Path("data/comments/tasks/dev.jsonl"), [Record("toy", "dev", row.text) for row in rows_of("dev")])
+    project.stage("ensemble", "hate")
+    assert [path.read_bytes() for path in outputs] == before
+
+
+def test_a_sample_run_has_no_test_rows_and_a_note_on_every_output(project):
+    project.prepare(test_rows=0, note="SAMPLE of toy rows\n")
+    del project.params["ensemble"]["tasks"]["bias"], project.params["ensemble"]["tasks"]["hate"]
+    project.params["ensemble"]["tasks"]["gender"]["members"] = ["plain"]
+    project.stage("ensemble", "gender")
+    project.stage("ensemble_report", "gender")
+    project.stage("comparisons")
+
+    assert "label_distribution" not in read_json(Path("metrics/tasks/gender.json"))
+    assert Path("data/submissions/gender.csv").read_bytes() == b"comments,label\n"
+    assert [read_json(path)["note"] for path in Path("metrics").rglob("*.json")] == ["SAMPLE of toy rows"] * 5
+    assert ["SAMPLE" in path.read_text(encoding="utf-8") for path in Path("metrics").rglob("*.md")] == [True] * 2
+
+
+def test_comparisons_set_each_row_beside_its_reference(project):
+    project.prepare()
+    for task in TASKS:
+        project.stage("ensemble", task)
+    project.stage("comparisons")
+    bias = read_json(Path("metrics/comparisons.json"))["bias"]
+
+    assert (bias["frozen"]["change"], bias["dull"]["reference"]) == ("frozen: true", "plain")
+    assert bias["frozen"]["dev"]["value"] == dev_f1(
+        saved.load_classifier(Path("data/models/comparisons/frozen")), "bias"
+    )
+    assert bias["frozen"]["reference_dev"] == dev_f1(saved.load_classifier(Path("data/models/members/plain")), "bias")
+    assert bias["frozen"]["difference"]["high"] < 0
+    assert bias["ensemble weighted"]["reference"] == read_json(Path("metrics/valid/tasks/bias.json"))["best_member"]
+    assert (bias["ensemble weighted"]["paper_withheld_test"], bias["frozen"]["paper_withheld_test"]) == (0.7139, None)
+    assert "withheld test split" in Path("metrics/comparisons.md").read_text(encoding="utf-8")
+
+
+def test_a_removed_member_is_unknown_though_its_logits_remain(project):
+    project.prepare()
+    del project.params["members"]["encoders"]["keen"]
+    with pytest.raises(OhaeError, match="unknown member: keen"):
+        project.stage("ensemble", "hate")
+
+
+def test_the_benchmark_times_two_searches_that_agree(project, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    weight_search = import_module("benchmarks.weight_search")
+    monkeypatch.setattr(weight_search, "STEPS", 5)
+    project.prepare()
+    write_json(Path("params.yaml"), {"ensemble": {"tasks": {"hate": {"members": ["keen", "plain", "dull"]}}}})
+    result = weight_search.benchmark()
+    assert result["ratio"] == pytest.approx(result["ours"] / result["peer"])
+    assert result["fast_search"]["members"] == 12
+
+    monkeypatch.setattr(weight_search, "exact_search", lambda *_: np.full((1, 3), 1 / 3))
+    with pytest.raises(RuntimeError, match="different optima"):
+        weight_search.benchmark()
+
+
+def test_an_older_result_keeps_the_machine_that_it_came_from(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    path, record_result = tmp_path / "results.json", import_module("benchmarks.results").record_result
+    record_result(path, "train", {"ratio": 2}, {"cpu": "old"})
+    record_result(path, "predict", {"ratio": 3}, {"cpu": "new"})
+    older = {"ratio": 2, "machine": {"cpu": "old"}}
+    assert read_json(path) == {"predict": {"ratio": 3}, "train": older, "machine": {"cpu": "new"}}
