@@ -1,9 +1,9 @@
-"""What every stage script does: read its parameters, log to standard error, and fail in one line."""
+"""What every stage script does: read its parameters, mark its results, and fail in one line."""
 
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,31 +12,35 @@ from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
 from ohae.errors import OhaeError
+from ohae.files import write_metrics
 
 T = TypeVar("T")
+NOTE = Path("data/note.txt")
 
-# Set before any stage imports Transformers.
+# Set before any stage imports torch or Transformers.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+# OpenMP's threads spin while they wait, which makes training ten times slower beside any other busy process.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 
 @cache
-def _params_file(path: str) -> Any:
-    return YAML(typ="safe").load(Path(path))
+def _params_file() -> Any:
+    return YAML(typ="safe").load(Path("params.yaml"))
 
 
-def params(key: str, kind: type[T], file: str = "params.yaml") -> T:
+def params(key: str, kind: type[T]) -> T:
     """The validated value of a dotted key; the empty key is the whole file."""
     path = key.split(".") if key else []
-    value = _params_file(file)
+    value = _params_file()
     for part in path:
         if part not in value:
-            raise OhaeError(f"{file}: {key} is missing")
+            raise OhaeError(f"params.yaml: {key} is missing")
         value = value[part]
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
-        raise OhaeError(f"{file}: " + "; ".join(_explain(problem, path) for problem in error.errors())) from None
+        raise OhaeError("params.yaml: " + "; ".join(_explain(problem, path) for problem in error.errors())) from None
 
 
 def _explain(problem: Any, path: list[str]) -> str:
@@ -45,6 +49,15 @@ def _explain(problem: Any, path: list[str]) -> str:
         return f"{key} is not a parameter"
     message: str = problem["msg"].removeprefix("Value error, ")
     return f"{key}: {message}" if key else message
+
+
+def note() -> str:
+    """The caveat that every result of this run carries, such as that it is a sample. Usually empty."""
+    return NOTE.read_text(encoding="utf-8").strip()
+
+
+def save_metrics(path: str, metrics: Mapping[str, Any]) -> None:
+    write_metrics(Path(path), {**metrics, **({"note": note()} if note() else {})})
 
 
 def run(main: Callable[..., None]) -> None:

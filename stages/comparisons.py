@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from common import params, run
+from common import note, params, run, save_metrics
 from ohae.corpora.records import read_records
 from ohae.ensemble.members import declared_members, read_logits, require_known
 from ohae.ensemble.selection import Selection
@@ -10,7 +10,7 @@ from ohae.ensemble.settings import EnsembleSettings
 from ohae.evaluation.comparisons import ComparisonSettings, Contrast, compare
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.tasks import ScoredSet
-from ohae.files import write_metrics, write_text
+from ohae.files import write_text
 from ohae.report.ensemble_comparisons import compare_ensembles, comparison_metrics, comparison_page
 
 
@@ -31,7 +31,6 @@ def main() -> None:
     members = [settings.resolve(name, known)[0] for name in settings.rows]
     members += [*encoder_of, *encoder_of.values(), *(name for task in ensemble.tasks.values() for name in task.members)]
     require_known(members, known)
-    note = Path("data/note.txt").read_text(encoding="utf-8").strip()
     valid, dev = (scored(split, members, list(settings.rows)) for split in ("valid", "dev"))
 
     contrasts = [Contrast(name, row.reference, row.describe()) for name, row in settings.rows.items()]
@@ -41,8 +40,8 @@ def main() -> None:
         selection = Selection.load(Path("data/logits/ensembles", task, "selection.json"))
         comparisons += compare_ensembles(selection, valid, dev, bootstrap)
 
-    write_metrics(Path("metrics/comparisons.json"), comparison_metrics(comparisons) | ({"note": note} if note else {}))
-    write_text(Path("metrics/comparisons.md"), comparison_page(comparisons, note))
+    save_metrics("metrics/comparisons.json", comparison_metrics(comparisons))
+    write_text(Path("metrics/comparisons.md"), comparison_page(comparisons, note()))
 
 
 if __name__ == "__main__":

@@ -3,13 +3,12 @@
 import logging
 from pathlib import Path
 
-from common import params, run
+from common import params, run, save_metrics
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import CLASSES
 from ohae.ensemble.cross_validation import select_ensemble
 from ohae.ensemble.members import declared_members, read_logits, require_known
 from ohae.ensemble.settings import EnsembleSettings
-from ohae.files import write_metrics
 from ohae.models.combined import save_combined
 from ohae.models.scores import Scores
 
@@ -21,7 +20,6 @@ def main(task: str) -> None:
     members = settings.members_needed(task)
     # A member that was removed from the parameters leaves its logits behind.
     require_known(members, declared_members(params("members", dict[str, object])))
-    note = Path("data/note.txt").read_text(encoding="utf-8").strip()
     sets = {split: read_records(Path(f"data/comments/tasks/{split}.jsonl")) for split in ("train", *SPLITS)}
     logits = {split: read_logits(Path("data/logits/members"), members, split, sets[split]) for split in SPLITS}
 
@@ -37,7 +35,7 @@ def main(task: str) -> None:
             scores = Scores(rows, {task: CLASSES[task]}, {task: method.combination.logits(logits[split])})
             scores.save(predictions / name / f"{split}.json")
     save_combined(Path("data/models/ensembles", task), selected.combination, CLASSES[task], Path("data/models/members"))
-    write_metrics(Path(f"metrics/valid/tasks/{task}.json"), selection.metrics() | ({"note": note} if note else {}))
+    save_metrics(f"metrics/valid_tasks/{task}.json", selection.metrics())
 
 
 if __name__ == "__main__":

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from common import params, run
+from common import note, params, run, save_metrics
 from ohae.corpora.records import read_records
 from ohae.ensemble.members import read_logits
 from ohae.ensemble.selection import Selection
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.tasks import ScoredSet
-from ohae.files import write_metrics, write_text
+from ohae.files import write_text
 from ohae.report.ensemble_page import task_page
 from ohae.report.ensemble_plots import plot_confusion, plot_cooccurrence, plot_weights
 from ohae.report.ensemble_results import TaskResults
@@ -23,7 +23,6 @@ def scored(split: str, folder: Path, names: list[str]) -> ScoredSet:
 
 def main(task: str) -> None:
     settings = params("ensemble", EnsembleSettings)
-    note = Path("data/note.txt").read_text(encoding="utf-8").strip()
     train = read_records(Path("data/comments/tasks/train.jsonl"))
     valid, dev = (
         scored(split, Path("data/logits/members"), settings.members_needed(task)) for split in ("valid", "dev")
@@ -35,14 +34,13 @@ def main(task: str) -> None:
     results = TaskResults.of(selection, train, valid, dev, settings, params("bootstrap", BootstrapSettings))
 
     folder = Path("metrics/tasks", task)
-    noted = {"note": note} if note else {}
-    write_metrics(folder.with_suffix(".json"), results.headline() | noted)
-    write_metrics(folder / "details.json", results.details() | noted)
-    write_metrics(folder / "weights.json", results.weights() | noted)
-    write_text(folder / "README.md", task_page(results, note))
-    plot_confusion(folder / "confusion.png", results, note)
-    plot_weights(folder / "weights.png", results, note)
-    plot_cooccurrence(folder / "cooccurrence.png", results, note)
+    save_metrics(f"{folder}.json", results.headline())
+    save_metrics(f"{folder}/details.json", results.details())
+    save_metrics(f"{folder}/weights.json", results.weights())
+    write_text(folder / "README.md", task_page(results, note()))
+    plot_confusion(folder / "confusion.png", results, note())
+    plot_weights(folder / "weights.png", results, note())
+    plot_cooccurrence(folder / "cooccurrence.png", results, note())
     texts = [record.text for record in test.records]
     write_submission(Path(f"data/submissions/{task}.csv"), texts, test.predicted("selected", task))
 

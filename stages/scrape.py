@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from common import params, run
-from ohae.files import write_metrics
+from common import params, run, save_metrics
 from ohae.scrape.documents import write_documents
 from ohae.scrape.settings import ScrapeSettings, Site
 from ohae.scrape.sites import scrape_site
@@ -14,7 +13,7 @@ def main(name: str) -> None:
     site = params("sources.sites", dict[Name, Site])[name]
     pages = scrape_site(site, params("scrape", ScrapeSettings), raw=Path("data/raw", name))
     counts = write_documents(Path(f"data/sources/{name}.jsonl"), name, pages)
-    write_metrics(Path(f"metrics/scrape/{name}.json"), counts)
+    save_metrics(f"metrics/scrape/{name}.json", counts)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from common import params, run
-from ohae.files import write_metrics
+from common import params, run, save_metrics
 from ohae.scrape.documents import write_documents
 from ohae.scrape.saved import read_saved_pages
 from ohae.scrape.settings import SavedPages
@@ -13,7 +12,7 @@ from ohae.settings import Name
 def main(name: str) -> None:
     saved = params("sources.pages", dict[Name, SavedPages])[name]
     counts = write_documents(Path(f"data/sources/{name}.jsonl"), name, read_saved_pages(saved))
-    write_metrics(Path(f"metrics/scrape/{name}.json"), counts)
+    save_metrics(f"metrics/scrape/{name}.json", counts)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from ohae.corpora.records import Record, read_records, write_records
 from ohae.corpora.tasks import CLASSES, class_indices
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json, write_text
-from ohae.models import saved
+from ohae.models import loading, saved
 from ohae.models.scores import Scores
 
 ROOT = Path(__file__).parents[2]
@@ -50,7 +50,7 @@ class ToyClassifier:
 @pytest.fixture
 def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(saved._KINDS, "toy", (__name__, "ToyClassifier"))
+    monkeypatch.setitem(loading._KINDS, "toy", (__name__, "ToyClassifier"))
     params = {
         "ensemble": ensemble_params,
         "bootstrap": {"resamples": 20, "seed": 0},
@@ -156,7 +156,7 @@ def test_comparisons_set_each_row_beside_its_reference(project):
     )
     assert bias["frozen"]["reference_dev"] == dev_f1(saved.load_classifier(Path("data/models/members/plain")), "bias")
     assert bias["frozen"]["difference"]["high"] < 0
-    assert bias["ensemble weighted"]["reference"] == read_json(Path("metrics/valid/tasks/bias.json"))["best_member"]
+    assert bias["ensemble weighted"]["reference"] == read_json(Path("metrics/valid_tasks/bias.json"))["best_member"]
     assert (bias["ensemble weighted"]["paper_withheld_test"], bias["frozen"]["paper_withheld_test"]) == (0.7139, None)
     assert "withheld test split" in Path("metrics/comparisons.md").read_text(encoding="utf-8")
 

@@ -13,17 +13,12 @@ from ohae.corpora.records import Record
 from ohae.corpora.tables import TEXT, Format, Row, fold, read_table
 from ohae.corpora.tables.cells import quote
 from ohae.corpora.tasks import BINARY, CLASSES, HATE, NOT_HATE
+from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT
 from ohae.errors import OhaeError
 from ohae.settings import Name, Settings
 from ohae.text.normalise import fingerprint, normalise, text_id
 
 log = logging.getLogger(__name__)
-
-LABELLED = "labelled"
-CHALLENGE = "challenge"
-AUGMENTATION = "augmentation"
-KEYWORDS = "keywords"
-SENTIMENT = "sentiment"
 
 _TAG_CLASSES = {SENTIMENT: ("negative", "neutral", "positive")} | CLASSES
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
@@ -47,7 +42,7 @@ Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
 class FileSource(Settings):
     path: Path
     use: Name
-    """What the rows are for. Any name but the five above is a test domain."""
+    """What the rows are for. One of `uses.USES`, or a test domain."""
     format: Format | Literal["aihub"] | None = None
     text: str = TEXT
     label: str | None = None
@@ -57,10 +52,6 @@ class FileSource(Settings):
     tags: dict[Name, str] = Field(default_factory=dict)
     encoding: str = "utf-8"
     sheet: str | None = None
-
-    @property
-    def is_test_domain(self) -> bool:
-        return self.use not in (LABELLED, CHALLENGE, AUGMENTATION, KEYWORDS, SENTIMENT)
 
     @model_validator(mode="after")
     def _check_labels(self) -> Self:

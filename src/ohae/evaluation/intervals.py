@@ -1,7 +1,6 @@
 """95% intervals."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +8,8 @@ from pydantic import Field
 
 from ohae.settings import Settings
 
-Interval = dict[Literal["value", "low", "high"], float]
+Interval = dict[str, float]
+"""`value`, `low` and `high`."""
 _Z = 1.959963984540054
 
 

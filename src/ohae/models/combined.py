@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, field_validator
 from scipy.special import log_softmax, softmax
 
+from ohae.models.loading import load_classifier
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
-from ohae.models.saved import MANIFEST, load_classifier, read_manifest, write_manifest
+from ohae.models.saved import MANIFEST, read_manifest, write_manifest
 from ohae.settings import Name, Settings
 
 MemberLogits = Mapping[str, Mapping[str, Floats]]

@@ -1,25 +1,14 @@
 """A saved model is a folder of safetensors, JSON and tokenizer files, described by a manifest."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
-
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
-from ohae.models.protocol import Classifier, Tasks
+from ohae.models.protocol import Tasks
 
 FORMAT_VERSION = 1
 MANIFEST = "ohae.json"
-
-# Imported by name so that a model loads only its own libraries: torch and xgboost can clash on macOS.
-_KINDS = {
-    "encoder": ("ohae.models.encoder", "EncoderClassifier"),
-    "ngram": ("ohae.models.ngram", "NgramClassifier"),
-    "boosted": ("ohae.models.boosted", "BoostedClassifier"),
-    "combined": ("ohae.models.combined", "CombinedClassifier"),
-}
 
 
 def write_manifest(folder: Path, kind: str, tasks: Tasks, **details: Any) -> None:
@@ -35,13 +24,3 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if manifest["format_version"] > FORMAT_VERSION:
         raise OhaeError(f"{folder} has model format {manifest['format_version']}: upgrade ohae to open it")
     return manifest | {"tasks": {task: tuple(classes) for task, classes in manifest["tasks"].items()}}
-
-
-def load_classifier(folder: Path) -> Classifier:
-    try:
-        manifest = read_manifest(folder)
-        module, name = _KINDS[manifest["kind"]]
-        model: Classifier = getattr(import_module(module), name).load(folder, manifest)
-    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-        raise OhaeError(f"the model in {folder} is damaged: {str(error).partition(chr(10))[0]}") from error
-    return model

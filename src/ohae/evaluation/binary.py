@@ -1,0 +1,62 @@
+"""Figures of a two-class model, computed for many bootstrap resamples at once.
+
+`weights` has a row per resample, saying how often each text was drawn. Every function returns a value per row.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohae.evaluation.intervals import BootstrapSettings, Interval, percentile_interval, resamples
+from ohae.models.protocol import Floats
+
+Flags = NDArray[np.bool_]
+
+
+def bootstrap_weights(is_hate: Flags, settings: BootstrapSettings, rng: np.random.Generator) -> Floats:
+    """The first row is the sample itself."""
+    drawn = resamples(is_hate.astype(np.int64), settings.resamples, rng)
+    return np.array([np.ones(len(is_hate)), *(np.bincount(rows, minlength=len(is_hate)) for rows in drawn)])
+
+
+def interval(values: Floats) -> Interval:
+    resampled = values[1:][~np.isnan(values[1:])]
+    return percentile_interval(values[0], resampled if len(resampled) else [np.nan])
+
+
+def share(flags: Flags, weights: Floats) -> Floats:
+    """`flags` may have a row per resample too. NaN where nothing was drawn."""
+    return _ratio((flags * weights).sum(axis=1), weights.sum(axis=1))
+
+
+def precision(is_hate: Flags, flagged: Flags, weights: Floats) -> Floats:
+    return np.nan_to_num(_ratio(weights @ (is_hate & flagged), weights @ flagged))
+
+
+def f1(is_hate: Flags, flagged: Flags, weights: Floats) -> Floats:
+    return np.nan_to_num(_ratio(2 * weights @ (is_hate & flagged), weights @ is_hate + weights @ flagged))
+
+
+def auc(is_hate: Flags, scores: Floats, weights: Floats) -> Floats:
+    """ROC AUC: how often a hateful text outscores a harmless one, a tie counting half."""
+    order = np.argsort(scores[~is_hate])
+    harmless = scores[~is_hate][order]
+    below = np.pad(weights[:, ~is_hate][:, order].cumsum(axis=1), ((0, 0), (1, 0)))
+    beaten = (
+        below[:, harmless.searchsorted(scores[is_hate])] + below[:, harmless.searchsorted(scores[is_hate], "right")]
+    )
+    return _ratio((weights[:, is_hate] * beaten).sum(axis=1) / 2, (weights @ is_hate) * below[:, -1])
+
+
+def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall: float) -> Floats:
+    """The highest threshold that at least `recall` of the hateful texts reach."""
+    order = np.argsort(-scores[is_hate])
+    caught = weights[:, is_hate][:, order].cumsum(axis=1)
+    # 0.8 × 35 is a hair above 28 in floating point.
+    enough = caught >= recall * caught[:, -1:] - 1e-9
+    thresholds: Floats = scores[is_hate][order][enough.argmax(axis=1)]
+    return thresholds
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    ratios: Floats = np.divide(above, below, out=np.full(len(above), np.nan), where=below > 0)
+    return ratios

@@ -1,0 +1,29 @@
+"""A phrase in a sentence, and the settings for redrawing the words around it."""
+
+from typing import NamedTuple
+
+from pydantic import Field
+
+from ohae.settings import Settings
+
+
+class Context(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class DrawSettings(Settings):
+    neighbours: int = Field(ge=0)
+    """N: the tokens redrawn on each side. 0 is plain occlusion."""
+    samples: int = Field(ge=0)
+    seed: int = Field(ge=0)
+
+
+class SamplerSettings(Settings):
+    vocabulary: int = Field(ge=1)
+    width: int = Field(ge=1)
+    epochs: int = Field(ge=1)
+    batch_size: int = Field(ge=1)
+    learning_rate: float = Field(gt=0, lt=1)
+    seed: int = Field(ge=0)

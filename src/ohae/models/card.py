@@ -1,0 +1,49 @@
+"""The model card that goes in every saved model's folder."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ohae.corpora.records import Record
+from ohae.files import write_text
+from ohae.models.saved import read_manifest
+from ohae.settings import Settings
+
+_MEANINGS = {
+    "gender": "whether the text shows gender bias",
+    "bias": "whether the text shows no bias, gender bias or another social bias",
+    "hate": "whether the text is harmless, offensive or hateful, aimed at a group or not",
+}
+_LIMITS = """\
+- It learned from short Korean comments. It may flag a harmless mention of a group, above all in other kinds of
+  text, and may miss hate that is implicit or politely worded.
+- It reads one text alone, so it cannot tell a quotation or a reclaimed word from an attack.
+- Scores are not calibrated. Measure it on your own comments and set the threshold there.
+- It is an aid to people who moderate. Do not let it punish anyone by itself.
+"""
+
+
+class Provenance(Settings):
+    """What a card says about a model's training data."""
+
+    hate_means: str
+    credits: dict[str, str]
+    note: str
+
+    def crediting(self, records: Iterable[Record], credits: Mapping[str, str]) -> "Provenance":
+        return self.model_copy(update={"credits": {record.source: credits[record.source] for record in records}})
+
+
+def write_card(folder: Path, method: str, data: Provenance, valid: Mapping[str, float]) -> None:
+    manifest = read_manifest(folder)
+    meanings = {"binary": f"hate means {data.hate_means}", **_MEANINGS}
+    sections = {
+        "Labels": "".join(f"- `{task}` ({', '.join(c)}): {meanings[task]}.\n" for task, c in manifest["tasks"].items()),
+        "Threshold": f"A two-class task flags a text whose score is at least {manifest['threshold']}.\n",
+        "Data and licences": "".join(f"- `{name}`: {credit}\n" for name, credit in data.credits.items()),
+        "Metrics on `valid`": "".join(f"- {name}: {value:.3f}\n" for name, value in valid.items())
+        + "\nChoices were made on `valid`, so these are optimistic. The project's `metrics/` has held-out ones.\n",
+        "Known limits": _LIMITS,
+    }
+    opening = ["# A Korean hate-speech classifier made with ohae\n", *([f"**{data.note}**\n"] if data.note else [])]
+    body = [f"## {title}\n\n{text}" for title, text in sections.items()]
+    write_text(folder / "README.md", "\n".join([*opening, f"{method}\n", *body]))

@@ -1,0 +1,65 @@
+"""A classifier on a pretrained encoder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from safetensors.torch import load_model, save_model
+from transformers import PreTrainedTokenizerFast
+from transformers.utils.logging import disable_progress_bar
+
+from ohae.models.inference import best_device, occluded_windows, run_by_length, worst_windows
+from ohae.models.network import Network
+from ohae.models.protocol import Floats, Occlusions, Tasks
+from ohae.models.saved import write_manifest
+from ohae.models.settings import Architecture
+from ohae.models.tokens import TextEncoder
+
+_WEIGHTS = "model.safetensors"
+
+
+class EncoderClassifier:
+    def __init__(self, folder: Path, architecture: Architecture, tasks: Tasks, pretrained: bool = True) -> None:
+        """Start from a prepared encoder, with a new head."""
+        disable_progress_bar()
+        self.tasks = tasks
+        ends = np.cumsum([len(classes) for classes in tasks.values()]).tolist()
+        self.columns = {task: slice(end - len(tasks[task]), end) for task, end in zip(tasks, ends, strict=True)}
+        self.device = best_device()
+        self.encoder = TextEncoder(PreTrainedTokenizerFast.from_pretrained(folder), architecture.max_tokens)
+        self.network = Network(folder, architecture, ends[-1], pretrained).to(self.device).eval()
+
+    @property
+    def origin(self) -> str:
+        config = self.network.transformer.config
+        return f"{config.num_hidden_layers} layers of `{config.origin}`"
+
+    def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
+        if not texts:
+            return {task: np.empty((0, len(classes))) for task, classes in self.tasks.items()}
+        return self.classify(*self.window_features(texts, occluded))
+
+    def window_features(self, texts: Sequence[str], occluded: Occlusions | None = None) -> tuple[Floats, list[int]]:
+        """The pooled last hidden state of every window, and how many windows each text has."""
+        rows, counts = occluded_windows(self.encoder, texts, occluded)
+        return run_by_length(self.network.features, self.encoder, rows, self.device), counts
+
+    def classify(self, features: Floats, counts: Sequence[int]) -> dict[str, Floats]:
+        with torch.inference_mode():
+            joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
+        return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
+
+    def save(self, folder: Path) -> None:
+        self.encoder.tokenizer.save_pretrained(folder)
+        self.network.transformer.config.save_pretrained(folder)
+        save_model(self.network, str(folder / _WEIGHTS))
+        architecture = self.network.architecture.model_dump(include=set(Architecture.model_fields))
+        write_manifest(folder, "encoder", self.tasks, architecture=architecture)
+
+    @classmethod
+    def load(cls, folder: Path, manifest: dict[str, Any]) -> Self:
+        model = cls(folder, Architecture(**manifest["architecture"]), manifest["tasks"], pretrained=False)
+        load_model(model.network, folder / _WEIGHTS)
+        return model

@@ -1,0 +1,96 @@
+"""Plots of the variants' false positives and training, from the tables that evaluation writes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ohae.report.figures import COLOURS, figure
+from ohae.report.tsv import Row
+
+_MARKERS = "osD^vPX*"
+
+
+def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    domains = _grouped(rows, "domain")
+    title = f"Harmless keyword sentences flagged when {recall:.0%} of hate is caught (95% intervals)"
+    with figure(path, max(7.5, 3.2 * len(domains)), 3.4, title, note) as drawing:
+        for axes, (domain, group) in zip(_panels(drawing, len(domains)), domains.items(), strict=False):
+            values, low, high = (_numbers(group, column) for column in ("fpr_at_recall", "low", "high"))
+            places = range(len(group))
+            axes.barh(places, values, color=COLOURS, alpha=0.85)
+            axes.hlines(places, low, high, color="black")
+            for place, value, end in zip(places, values, high, strict=True):
+                axes.text(end + 0.02, place, f"{value:.2f}", va="center")
+            axes.set_yticks(places, [row["model"] for row in group])
+            axes.set(title=f"{domain} ({group[0]['rows']} sentences)", xlabel="false positive rate")
+            axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), ylim=(len(group) - 0.4, -0.6))
+
+
+def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    domains, models = _grouped(rows, "domain"), list(_grouped(rows, "model"))
+    keywords = sorted(_grouped(rows, "keyword"))
+    title = f"False positive rate by keyword at {recall:.0%} recall (blank: no sentence)"
+    with figure(path, max(6, 3.4 * len(domains)), 2 + 0.19 * len(keywords), title, note) as drawing:
+        for axes, (domain, group) in zip(_panels(drawing, len(domains), False), domains.items(), strict=False):
+            rates = {(row["keyword"], row["model"]): float(row["fpr_at_recall"]) for row in group}
+            counts = {row["keyword"]: row["rows"] for row in group}
+            grid = np.array([[rates.get((keyword, model), np.nan) for model in models] for keyword in keywords])
+            axes.imshow(grid, cmap="Oranges", vmin=-0.05, vmax=1, aspect="auto")
+            for (y, x), rate in np.ndenumerate(grid):
+                if not np.isnan(rate):
+                    colour = "white" if rate > 0.6 else "black"
+                    axes.text(x, y, f"{rate:.0%}", ha="center", va="center", fontsize=7, color=colour)
+            axes.set_yticks(range(len(keywords)), [f"{keyword} ({counts.get(keyword, 0)})" for keyword in keywords])
+            axes.set_xticks(range(len(models)), models, rotation=45, ha="right")
+            axes.set_title(f"{domain} (sentences)")
+
+
+def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    domains = _grouped(rows, "domain")
+    with figure(path, max(7.5, 3.4 * len(domains)), 3.9, "False positives against recall of hate", note) as drawing:
+        panels = _panels(drawing, len(domains))
+        for axes, (domain, group) in zip(panels, domains.items(), strict=False):
+            _lines(axes, group, "recall", "fpr")
+            axes.axvline(recall, color="grey", linestyle=":")
+            axes.set(title=domain, xlabel="recall on dev")
+        panels[0].set_ylabel("false positive rate")
+        _legend(drawing, panels[0])
+
+
+def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
+    columns = {"loss": "cross-entropy", "penalty": "SOC penalty", "valid_f1": "valid F1", "valid_auc": "valid AUC"}
+    with figure(path, 12, 3.4, "Training", note) as drawing:
+        panels = _panels(drawing, len(columns), False)
+        for axes, (column, title) in zip(panels, columns.items(), strict=True):
+            _lines(axes, rows, "step", column)
+            axes.set(title=title, xlabel="step")
+        _legend(drawing, panels[0])
+
+
+def _panels(drawing: Figure, count: int, share_y: bool = True) -> list[Axes]:
+    return list(drawing.subplots(1, max(1, count), sharey=share_y, squeeze=False)[0])
+
+
+def _lines(axes: Axes, rows: Sequence[Row], x: str, y: str) -> None:
+    for (model, line), marker in zip(_grouped(rows, "model").items(), cycle(_MARKERS)):
+        axes.plot(_numbers(line, x), _numbers(line, y), marker=marker, markersize=3.5, label=model)
+
+
+def _legend(drawing: Figure, axes: Axes) -> None:
+    drawing.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+
+
+def _grouped(rows: Sequence[Row], column: str) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[column]].append(row)
+    return groups
+
+
+def _numbers(rows: Sequence[Row], column: str) -> list[float]:
+    return [float(row[column]) for row in rows]

@@ -1,0 +1,33 @@
+"""From a domain's documents to their clean sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from pydantic import Field
+
+from ohae.corpora.records import Record
+from ohae.sampling.draws import draw
+from ohae.settings import Settings
+from ohae.text.cleaning import clean
+from ohae.text.normalise import normalise
+from ohae.text.sentences import split_sentences
+
+DocumentKey = tuple[str, str]
+
+
+class DomainSettings(Settings):
+    max_documents: int | None = Field(ge=1)
+    """For each source. Raising it only adds documents."""
+
+
+def capped_documents(records: Iterable[Record], most: int | None) -> set[DocumentKey]:
+    by_source = defaultdict(set)
+    for record in records:
+        by_source[record.source].add((record.source, record.document))
+    return {key for keys in by_source.values() for key in sorted(keys, key=lambda key: draw("cap", *key))[:most]}
+
+
+def sentences_of(records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        for sentence in split_sentences(clean(normalise(record.text))):
+            yield Record(record.source, record.document, sentence)

@@ -1,0 +1,65 @@
+"""The keyword lists that every later step uses, and how the computed one compares with the thesis's."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from ohae.corpora.tasks import HATE, NOT_HATE
+from ohae.files import read_json, write_json
+from ohae.settings import Settings
+from ohae.text.keywords import Exceptions, KeywordMatcher
+
+THESIS_PMI = (
+    "여자 남자 한남 녀 아줌마 30 나이 페미 늙 김치 쿵쾅 임신 한국 냐 전라도 여성 "
+    "애 문 군대 대 결혼 남편 40 댓글 연예인 ‼"
+).split()
+_THESIS_TOP_TEN = {HATE: THESIS_PMI[:10], NOT_HATE: "어요 네요 재밌 힘내 이쁘 합니다 화이팅 정말 행복 해요".split()}
+
+
+class PmiSettings(Settings):
+    use: Literal["published", "computed"]
+    smoothing: float = Field(gt=0)
+    top: int = Field(ge=1)
+    derogatory: tuple[str, ...]
+    """Dropped from the top, since they have no innocent use."""
+
+
+class KeywordSettings(Settings):
+    identity: tuple[str, ...]
+    pmi: PmiSettings
+    exceptions: dict[str, Exceptions]
+
+
+class KeywordLists(Settings):
+    lists: dict[str, list[str]]
+    exceptions: dict[str, Exceptions]
+
+    def matcher(self) -> KeywordMatcher:
+        return KeywordMatcher((keyword for keywords in self.lists.values() for keyword in keywords), self.exceptions)
+
+    def save(self, path: Path) -> None:
+        write_json(path, self.model_dump())
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(**read_json(path))
+
+
+Ranking = Mapping[str, Sequence[tuple[str, float]]]
+
+
+def computed_keywords(ranking: Ranking, settings: PmiSettings) -> list[str]:
+    return [word for word, _ in ranking[HATE][: settings.top] if word not in settings.derogatory]
+
+
+def thesis_overlap(ranking: Ranking, settings: PmiSettings) -> dict[str, Any]:
+    """How many of the thesis's words the computed lists hold."""
+    return {
+        "pmi_keywords": len(set(computed_keywords(ranking, settings)) & set(THESIS_PMI)),
+        **{
+            f"{name}_top_ten": len({word for word, _ in ranking[name][:10]} & set(words))
+            for name, words in _THESIS_TOP_TEN.items()
+        },
+    }

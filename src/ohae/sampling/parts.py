@@ -1,0 +1,91 @@
+"""Splitting documents into `pool`, `valid` and `test`, so that nothing held out was seen before."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from ohae.corpora.records import Record
+from ohae.sampling.draws import draw
+from ohae.settings import Settings
+from ohae.text.normalise import fingerprint
+
+_SENTENCE_END = re.compile(r"\n|(?<=[.?!])\s")
+
+
+class PartSettings(Settings):
+    test_share: float = Field(gt=0, lt=1)
+    valid_share: float = Field(gt=0, lt=1)
+    long_sentence: int = Field(ge=1)
+    """Sharing a sentence of this many letters makes two documents copies of each other."""
+    seed: int
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.test_share + self.valid_share > 1:
+            raise ValueError("test_share and valid_share add up to more than 1")
+        return self
+
+    def part_of(self, record: Record) -> str:
+        place = draw(self.seed, record.source, record.document) - self.test_share
+        return "test" if place < 0 else "valid" if place < self.valid_share else "pool"
+
+
+class Seen:
+    """Texts, and the sentences in them, compared without spacing and punctuation."""
+
+    def __init__(self, records: Iterable[Record] = ()) -> None:
+        self._fingerprints: set[str] = set()
+        self.add(records)
+
+    def add(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self._fingerprints.update(map(fingerprint, {record.text, *_SENTENCE_END.split(record.text)}))
+
+    def __contains__(self, record: Record) -> bool:
+        return fingerprint(record.text) in self._fingerprints
+
+
+class Splitter:
+    """Keeps each held-out part apart from whatever is in `seen` by then."""
+
+    def __init__(self, settings: PartSettings, training: Iterable[Record]) -> None:
+        self._settings = settings
+        self.seen = Seen(training)
+
+    def pool(self, sentences: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:
+        """Loses only its own duplicates, so that no change to a held-out set can alter training."""
+        return _distinct(self._of_part("pool", sentences), counts)
+
+    def held_out(self, part: str, read: Callable[[], Iterable[Record]], counts: Counter[str]) -> Iterator[Record]:
+        """`read` streams the domain's sentences, and is called twice."""
+        copies = {
+            (sentence.source, sentence.document)
+            for sentence in self._of_part(part, read())
+            if sentence in self.seen and len(fingerprint(sentence.text)) >= self._settings.long_sentence
+        }
+        counts["shared_documents"] = len(copies)
+        original = (s for s in self._of_part(part, read()) if (s.source, s.document) not in copies)
+        return _distinct(self.unseen(original, counts), counts)
+
+    def unseen(self, records: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:
+        for record in records:
+            if record in self.seen:
+                counts["shared_sentences"] += 1
+            else:
+                yield record
+
+    def _of_part(self, part: str, sentences: Iterable[Record]) -> Iterator[Record]:
+        return (sentence for sentence in sentences if self._settings.part_of(sentence) == part)
+
+
+def _distinct(sentences: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:
+    met = set()
+    for sentence in sentences:
+        key = fingerprint(sentence.text)
+        counts["duplicates" if key in met else "sentences"] += 1
+        if key not in met:
+            met.add(key)
+            yield sentence

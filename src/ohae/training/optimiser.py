@@ -1,0 +1,40 @@
+"""AdamW and the two learning-rate schedules."""
+
+import torch
+
+from ohae.models.network import Network
+from ohae.training.settings import TrainSettings
+
+
+class Optimiser:
+    def __init__(self, network: Network, settings: TrainSettings, steps: int) -> None:
+        self._settings, self._steps = settings, steps
+        self._parameters = network.head_parameters() if settings.frozen else list(network.parameters())
+        embeddings = network.transformer.get_input_embeddings().weight
+        groups = [
+            {"params": [p for p in self._parameters if p is embeddings], "factor": settings.embedding_factor},
+            {"params": [p for p in self._parameters if p is not embeddings], "factor": 1.0},
+        ]
+        self._adam = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        self._halvings = 0
+        self._last_score = float("-inf")
+
+    def rate(self, step: int) -> float:
+        """The learning rate of a step, counted from 1."""
+        if self._settings.schedule == "halve_on_drop":
+            return self._settings.learning_rate * 0.5**self._halvings
+        rising = round(self._settings.warmup * self._steps)
+        share = step / rising if step <= rising else (self._steps - step + 1) / (self._steps - rising)
+        return self._settings.learning_rate * share
+
+    def update(self, step: int) -> None:
+        if self._settings.clip:
+            torch.nn.utils.clip_grad_norm_(self._parameters, self._settings.clip, foreach=True)
+        for group in self._adam.param_groups:
+            group["lr"] = self.rate(step) * group["factor"]
+        self._adam.step()
+        self._adam.zero_grad()
+
+    def validated(self, score: float) -> None:
+        self._halvings += score < self._last_score
+        self._last_score = score

@@ -1,0 +1,26 @@
+"""The figures on `valid` that choose a checkpoint."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.metrics import f1_score, roc_auc_score
+
+from ohae.corpora.records import Record
+from ohae.corpora.tasks import class_indices
+from ohae.models.protocol import Floats
+
+
+def validation_scores(logits: Mapping[str, Floats], records: Sequence[Record]) -> dict[str, float]:
+    """Means over the tasks. `f1` and `auc` set a task's harmless class against the rest."""
+    by_task = []
+    for task, values in logits.items():
+        labels, predicted = class_indices(records, task), values.argmax(axis=1)
+        by_task.append(
+            [
+                f1_score(labels > 0, predicted > 0, zero_division=0),
+                f1_score(labels, predicted, average="macro", zero_division=0),
+                roc_auc_score(labels > 0, -softmax(values, axis=1)[:, 0]),
+            ]
+        )
+    return dict(zip(("f1", "macro_f1", "auc"), np.mean(by_task, axis=0).tolist(), strict=True))

@@ -1,0 +1,156 @@
+"""The shape of params.yaml, and the rules that span its blocks."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Self, get_args
+
+from pydantic import Field, NonNegativeInt, ValidationError, model_validator
+
+from ohae.corpora.own import FileSource
+from ohae.corpora.published import CORPORA
+from ohae.corpora.tasks import BeepTask
+from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, USES
+from ohae.ensemble.settings import EnsembleSettings
+from ohae.evaluation.comparisons import ComparisonSettings
+from ohae.evaluation.description import DescriptionSettings
+from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.suite import EvaluationSettings
+from ohae.explain.contexts import DrawSettings, SamplerSettings
+from ohae.models.settings import BoostSettings, EncoderSettings, NgramSettings
+from ohae.sampling.augmentation import AugmentSettings
+from ohae.sampling.comments import CommentSettings
+from ohae.sampling.documents import DomainSettings
+from ohae.sampling.harmless_sets import SetSettings
+from ohae.sampling.keyword_lists import KeywordSettings
+from ohae.sampling.parts import PartSettings
+from ohae.scrape.settings import ScrapeSettings
+from ohae.settings import Name, Settings
+from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
+from sources import Sources
+
+# These name other models' folders and rows.
+_NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons")
+_NOT_SETS = ("valid", "dev", "train", "note", "credits", *USES)
+_NOT_LISTS = ("identity", "pmi", "all", "natural", "substituted")
+
+
+class Members(Settings):
+    encoders: dict[Name, MemberSettings]
+    boosted: dict[Name, BoostSettings]
+    ngrams: dict[Name, NgramSettings]
+
+
+class Parameters(Settings):
+    note: str
+    sources: Sources
+    scrape: ScrapeSettings
+    prepare: CommentSettings
+    domains: dict[Name, DomainSettings] = Field(min_length=1)
+    split: PartSettings
+    keywords: KeywordSettings
+    sample: SetSettings
+    describe: DescriptionSettings
+    augment: AugmentSettings
+    sampler: SamplerSettings
+    contexts: DrawSettings
+    encoders: dict[Name, EncoderSettings]
+    train: TrainSettings
+    seeds: list[NonNegativeInt] = Field(min_length=1)
+    variants: dict[Name, VariantSettings] = Field(min_length=1)
+    ngram: NgramSettings
+    evaluate: EvaluationSettings
+    bootstrap: BootstrapSettings
+    members: Members
+    ensemble: EnsembleSettings
+    comparisons: ComparisonSettings
+
+    @model_validator(mode="after")
+    def _sources_fit(self) -> Self:
+        _once("sources", [name for _, name, _ in self.sources.entries()])
+        _known("sources.published", self.sources.published, CORPORA)
+        for block, name, use in self.sources.entries():
+            _known(
+                f"sources.{block}.{name}.use",
+                [use],
+                [*self.domains, *(USES if block in ("published", "files") else ())],
+            )
+        for use in (LABELLED, *self.domains):
+            if not self.sources.used_for(use):
+                raise ValueError(f"sources: no source has use: {use}")
+        _once("domains", [*self.domains, *self.sources.used_for(CHALLENGE)], _NOT_SETS)
+        _once("sources.files", self.sources.used_for(KEYWORDS), _NOT_LISTS)
+        _known("sample.substitute_in", self.sample.substitute_in, self.domains)
+        pools = self.sources.used_for(AUGMENTATION)
+        _known("augment.pools", self.augment.pools, [*pools, *(("ugt", "formal") if "klue" in pools else ())])
+        return self
+
+    @model_validator(mode="after")
+    def _labels_agree(self) -> Self:
+        labelled = self.sources.used_for(LABELLED)
+        own = [self.sources.files[name] for name in labelled if name in self.sources.files]
+        _known("the published sources used for labelled", set(labelled) - set(self.sources.files), ["beep"])
+        if "beep" in labelled and any(file.label for file in own) and self.prepare.own_mapping != self.prepare.mapping:
+            raise ValueError(
+                "to join your labels with BEEP!, set prepare.own_mapping and prepare.mapping both to targeted "
+                "(hate is aimed at a group) or both to toxic (any abuse), whichever your labels mean"
+            )
+        has_tasks = "beep" in labelled or any(_has_every_task(file) for file in own)
+        if not has_tasks and (self.ensemble.tasks or self.members.encoders or self.members.ngrams):
+            raise ValueError("members and ensemble.tasks need BEEP!'s three labels: `ohae preset own` drops them")
+        return self
+
+    @model_validator(mode="after")
+    def _variants_fit(self) -> Self:
+        _once("seeds", map(str, self.seeds))
+        _once("variants", self.variants, _NOT_VARIANTS)
+        _known("train.encoder", [self.train.encoder], self.encoders)
+        lists = ["identity", "pmi", *self.sources.used_for(KEYWORDS)]
+        for name, variant in self.variants.items():
+            _known(f"variants.{name}.augment", variant.augment, self.augment.pools)
+            if variant.soc:
+                _known(f"variants.{name}.soc.keywords", [variant.soc.keywords], lists)
+                if self.train.frozen:
+                    raise ValueError(f"variants.{name}.soc needs train.frozen: false")
+        return self
+
+    @model_validator(mode="after")
+    def _members_fit(self) -> Self:
+        members = self.members
+        _once("members", [*members.encoders, *members.boosted, *members.ngrams])
+        tasks = {name: member.tasks for name, member in members.encoders.items()}
+        for name, member in members.encoders.items():
+            _known(f"members.encoders.{name}.encoder", [member.encoder], self.encoders)
+        for name, boosted in members.boosted.items():
+            _known(f"members.boosted.{name}.member", [boosted.member], members.encoders)
+            tasks[name] = tasks[boosted.member]
+        tasks |= dict.fromkeys(members.ngrams, get_args(BeepTask))
+        for task, ensemble in self.ensemble.tasks.items():
+            _known(f"ensemble.tasks.{task}.members", ensemble.members, [name for name in tasks if task in tasks[name]])
+        return self
+
+    @model_validator(mode="after")
+    def _comparisons_fit(self) -> Self:
+        for name in self.comparisons.rows:
+            member, changes = self.comparisons.resolve(name, self.members.encoders)
+            try:
+                row = MemberSettings.model_validate(self.members.encoders[member].model_dump() | changes)
+            except ValidationError as error:
+                raise ValueError(f"comparisons.rows.{name}: {changes}: {error.errors()[0]['msg']}") from None
+            _known(f"comparisons.rows.{name}.change.encoder", [row.encoder], self.encoders)
+        return self
+
+
+def _has_every_task(file: FileSource) -> bool:
+    return set(get_args(BeepTask)) <= file.tags.keys()
+
+
+def _known(key: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{key}: {name} is unknown; the choices are {', '.join(known) or 'none'}")
+
+
+def _once(key: str, names: Iterable[str], reserved: Collection[str] = ()) -> None:
+    for name, count in Counter(list(names)).items():
+        if count > 1 or name in reserved:
+            raise ValueError(f"{key}: the name {name} is {'used twice' if count > 1 else 'reserved'}")
