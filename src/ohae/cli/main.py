@@ -6,11 +6,15 @@ import sys
 
 import typer
 
+from ohae.cli.init import init
+from ohae.cli.preset import preset
 from ohae.cli.review import review
 from ohae.errors import OhaeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(review)
+app.command()(preset)
+app.command()(init)
 
 
 @app.callback()

@@ -92,8 +92,8 @@ def occlusion_effects(model: EncoderClassifier, contexts: Sequence[Context]) -> 
 def has_fast_bf16(device: torch.device) -> bool:
     """Emulated bf16 is slower than fp32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _make_deterministic(seed: int) -> None:

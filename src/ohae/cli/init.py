@@ -1,0 +1,21 @@
+"""`ohae init`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    preset: Annotated[str, typer.Option(help="cpu, paper, own or sample. For a new project only.")] = "cpu",
+) -> None:
+    """Make a project in which `dvc repro` runs, or refresh its pipeline after an upgrade."""
+    from ohae.project.scaffold import init_project
+
+    outcome = init_project(folder, preset)
+    for name in outcome.kept:
+        typer.echo(f"Kept your {name}, which differs from this release's.", err=True)
+    if "params.yaml" not in outcome.written:
+        typer.echo("Kept your params.yaml; `ohae preset` changes its preset.", err=True)
+    typer.echo(f"Wrote {len(outcome.written)} files. Run `dvc repro` in {folder}.", err=True)

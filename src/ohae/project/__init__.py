@@ -1,0 +1,1 @@
+"""A project folder: making one, and switching its preset."""

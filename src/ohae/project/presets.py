@@ -1,0 +1,72 @@
+"""Writing a preset into params.yaml. A preset maps dotted keys to the values that replace `cpu`'s."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from ohae.errors import OhaeError
+from ohae.files import write_text
+
+DEFAULT = "cpu"
+PRESETS = Path(__file__).with_name("presets")
+# Keeps the values that a preset replaced, the user's edits among them, for the way back.
+REPLACED = "params.cpu.yaml"
+
+
+def preset_names() -> list[str]:
+    return [DEFAULT, *sorted(path.stem for path in PRESETS.glob("*.yaml"))]
+
+
+def require_preset(name: str) -> None:
+    if name not in preset_names():
+        raise OhaeError(f"there is no preset {name}; the choices are {', '.join(preset_names())}")
+
+
+def apply_preset(project: Path, name: str) -> None:
+    require_preset(name)
+    path, replaced = project / "params.yaml", project / REPLACED
+    if not path.is_file():
+        raise OhaeError(f"{path} is missing: run this in a project, or make one with `ohae init`")
+    params = _load(path)
+    if replaced.is_file():
+        _replace(params, _load(replaced))
+    if name != DEFAULT:
+        _save(replaced, _replace(params, _load(PRESETS / f"{name}.yaml")))
+    _save(path, params)
+    if name == DEFAULT:
+        replaced.unlink(missing_ok=True)
+
+
+def _replace(params: Any, values: Any) -> dict[str, Any]:
+    """Returns the old values."""
+    old = {}
+    for key, value in values.items():
+        *parents, last = key.split(".")
+        block = params
+        try:
+            for parent in parents:
+                block = block[parent]
+            old[key], block[last] = block[last], value
+        except (KeyError, TypeError):
+            raise OhaeError(f"params.yaml has no {key} for the preset to set") from None
+    return old
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 120
+    yaml.representer.add_representer(type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null"))
+    return yaml
+
+
+def _load(path: Path) -> Any:
+    return _yaml().load(path.read_text(encoding="utf-8"))
+
+
+def _save(path: Path, value: Any) -> None:
+    text = io.StringIO()
+    _yaml().dump(value, text)
+    write_text(path, text.getvalue())
