@@ -1,0 +1,75 @@
+"""The importance of a phrase: how far the hate margin falls when it is hidden, averaged over its contexts."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ohae.errors import OhaeError
+from ohae.explain.contexts import Context, DrawSettings
+from ohae.models.protocol import Floats, Occlusions
+from ohae.text.normalise import Span
+
+Margins = Callable[[Sequence[str], Occlusions], Floats]
+"""The hate logit minus the other, for each text with its spans hidden."""
+
+DrawContexts = Callable[[Sequence[Context]], list[list[Context]]]
+"""For each phrase, the contexts to average over."""
+
+_Input = tuple[str, tuple[Span, ...]]
+
+
+def own_sentence(phrases: Sequence[Context]) -> list[list[Context]]:
+    """The contexts of plain occlusion."""
+    return [[phrase] for phrase in phrases]
+
+
+def context_source(folder: Path | None, settings: DrawSettings) -> DrawContexts:
+    """Draws from the sampler saved in `folder`, or `own_sentence` if there is none or nothing is to be redrawn."""
+    if folder is None or not (settings.neighbours and settings.samples):
+        return own_sentence
+    # Plain occlusion of an n-gram model should not have to load torch.
+    from safetensors import SafetensorError
+
+    from ohae.explain.sampler import ContextSampler
+
+    try:
+        sampler = ContextSampler.load(folder)
+    except (OSError, ValueError, TypeError, RuntimeError, SafetensorError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise OhaeError(f"the context sampler in {folder} is damaged: {reason}") from error
+    return lambda phrases: sampler.draw(phrases, settings)
+
+
+class Occluder:
+    """Measures phrases with one model, which it never asks about the same input twice."""
+
+    def __init__(self, margins: Margins) -> None:
+        self._margins = margins
+        self._known: dict[_Input, float] = {}
+
+    def importances(self, contexts: Sequence[Sequence[Context]]) -> Floats:
+        """For each phrase, given as its contexts. All new inputs go to the model in one call, for it to batch."""
+        pairs = [[((c.text, ()), (c.text, ((c.start, c.end),))) for c in phrase] for phrase in contexts]
+        self._score([each for phrase in pairs for pair in phrase for each in pair])
+        falls = ([self._known[whole] - self._known[hidden] for whole, hidden in phrase] for phrase in pairs)
+        return np.array([np.mean(phrase) for phrase in falls], dtype=np.float64)
+
+    def _score(self, inputs: Sequence[_Input]) -> None:
+        if new := [each for each in dict.fromkeys(inputs) if each not in self._known]:
+            margins = self._margins([text for text, _ in new], [spans for _, spans in new])
+            self._known.update(zip(new, margins.tolist(), strict=True))
+
+
+class SpanScorer:
+    """The importances of spans of one text. A span's contexts are drawn once, so it has one value on every level."""
+
+    def __init__(self, occluder: Occluder, text: str, draw: DrawContexts) -> None:
+        self._occluder, self._text, self._draw = occluder, text, draw
+        self._known: dict[Span, float] = {}
+
+    def __call__(self, spans: Sequence[Span]) -> list[float]:
+        if new := [span for span in dict.fromkeys(spans) if span not in self._known]:
+            contexts = self._draw([Context(self._text, *span) for span in new])
+            self._known.update(zip(new, self._occluder.importances(contexts).tolist(), strict=True))
+        return [self._known[span] for span in spans]

@@ -1,0 +1,64 @@
+"""What every drawing of an explanation shares: its columns, its colours and its words."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from ohae.explain.hierarchy import Explanation, Phrase
+
+LEGEND = "Red and + push towards hate, blue and − away from it, in logits. Tokens come first, then longer phrases."
+_METHODS = {"soc": "sampling and occlusion", "occlusion": "plain occlusion"}
+# Both ends are light enough for black text.
+_TOWARDS, _AWAY = (239, 106, 91), (86, 164, 223)
+_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    column: int
+    columns: int
+    text: str
+    value: str
+    colour: str
+
+
+def rows(explanation: Explanation, scale: float) -> list[list[Cell]]:
+    """A row for each level, on a grid with a column for each token. An importance of `scale` has the full colour."""
+    tokens = explanation.levels[0]
+
+    def cell(phrase: Phrase) -> Cell:
+        covered = [i for i, token in enumerate(tokens) if phrase.start <= token.start < phrase.end]
+        text = printable(explanation.text[phrase.start : phrase.end]).strip()
+        return Cell(covered[0], len(covered), text, _signed(phrase.importance), _colour(phrase.importance / scale))
+
+    return [[cell(phrase) for phrase in level] for level in explanation.levels]
+
+
+def colour_scale(*explanations: Explanation) -> float:
+    """One scale for all that are drawn together. It is at least a logit, so that noise stays pale."""
+    return max(1.0, *(abs(phrase.importance) for e in explanations for level in e.levels for phrase in level))
+
+
+def heading(explanation: Explanation) -> str:
+    return f"{printable(explanation.model)}: score {explanation.score:.2f}, by {_METHODS[explanation.method]}"
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal would obey or a file could not hold."""
+    # Composing changes no glyph, but fonts and terminals draw loose jamo badly.
+    return unicodedata.normalize("NFC", "".join(map(_stand_in, text)))
+
+
+def _stand_in(character: str) -> str:
+    if character.isspace():
+        return " "
+    unsafe = unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff"
+    return "\ufffd" if unsafe or unicodedata.bidirectional(character) in _BIDI_CONTROLS else character
+
+
+def _signed(importance: float) -> str:
+    return f"{importance:+.2f}".replace("-", "−") if round(importance, 2) else "0.00"
+
+
+def _colour(share: float) -> str:
+    full = _TOWARDS if share > 0 else _AWAY
+    return "#" + "".join(f"{round(255 + (channel - 255) * abs(share)):02x}" for channel in full)
