@@ -1,0 +1,10 @@
+"""Keeping Hugging Face's libraries from reporting home and from filling the terminal."""
+
+import os
+
+
+def quieten_hugging_face() -> None:
+    """They read these when they are imported, so this need not import them. A user's own setting wins."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
