@@ -6,12 +6,17 @@ import sys
 
 import typer
 
+from ohae.cli.export import export
 from ohae.cli.init import init
+from ohae.cli.predict import predict
 from ohae.cli.preset import preset
 from ohae.cli.review import review
 from ohae.errors import OhaeError
+from ohae.models.quiet import quieten_hugging_face
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(predict)
+app.command()(export)
 app.command()(review)
 app.command()(preset)
 app.command()(init)
@@ -31,10 +36,15 @@ def main() -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
+    quieten_hugging_face()
     try:
-        app(prog_name="ohae")
-    except (OhaeError, OSError) as error:
-        log.error("error: %s", " ".join(str(error).splitlines()))
+        # Left to itself, Typer adds three lines of usage to an error.
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="ohae", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(130)
+    except (OhaeError, OSError, typer.TyperException) as error:
+        message = error.format_message() if isinstance(error, typer.TyperException) else str(error)
+        log.error("error: %s", " ".join(message.splitlines()))
         sys.exit(2)
 
 
