@@ -1,30 +1,19 @@
 """Split each domain into pool, valid and test, and drop from the held-out sets what training may see."""
 
-from collections import Counter, defaultdict
-from functools import partial
 from pathlib import Path
 
 from common import params, run, save_metrics
 from ohae.corpora.records import read_records, stream_records, write_records
-from ohae.corpora.uses import AUGMENTATION, CHALLENGE, LABELLED, SENTIMENT, UNLABELLED
+from ohae.corpora.uses import CHALLENGE
 from ohae.sampling.comments import CommentSettings, with_binary_label
-from ohae.sampling.parts import PartSettings, Splitter
+from ohae.sampling.parts import TRAINING_USES, PartSettings, Splitter
 
 
 def main() -> None:
-    domains = sorted(params("domains", dict[str, object]))
-    corpora = [Path(f"data/corpus/{use}.jsonl") for use in (LABELLED, AUGMENTATION, SENTIMENT, UNLABELLED)]
+    sentences = {domain: Path(f"data/sentences/{domain}.jsonl") for domain in params("domains", dict[str, object])}
+    corpora = [Path(f"data/corpus/{use}.jsonl") for use in TRAINING_USES]
     splitter = Splitter(params("split", PartSettings), (record for path in corpora for record in stream_records(path)))
-    counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    for part in ("pool", "valid", "test"):
-        for domain in domains:
-            read, tally = partial(stream_records, Path(f"data/sentences/{domain}.jsonl")), counts[domain][part]
-            kept = splitter.pool(read(), tally) if part == "pool" else splitter.held_out(part, read, tally)
-            write_records(Path(f"data/domains/{part}/{domain}.jsonl"), kept)
-        if part != "test":
-            splitter.seen.add(
-                r for domain in domains for r in stream_records(Path(f"data/domains/{part}/{domain}.jsonl"))
-            )
+    counts = splitter.write_parts(sentences, Path("data/domains"))
 
     mapping = params("prepare", CommentSettings).mapping
     challenges = [with_binary_label(record, mapping) for record in read_records(Path(f"data/corpus/{CHALLENGE}.jsonl"))]

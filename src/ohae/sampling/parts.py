@@ -1,17 +1,22 @@
 """Splitting documents into `pool`, `valid` and `test`, so that nothing held out was seen before."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from ohae.corpora.records import Record
+from ohae.corpora.records import Record, stream_records, write_records
+from ohae.corpora.uses import AUGMENTATION, LABELLED, SENTIMENT, UNLABELLED
 from ohae.sampling.draws import draw
 from ohae.settings import Settings
 from ohae.text.normalise import fingerprint
 
+TRAINING_USES = (LABELLED, AUGMENTATION, SENTIMENT, UNLABELLED)
+"""The corpora that training may see."""
 _SENTENCE_END = re.compile(r"\n|(?<=[.?!])\s")
 
 
@@ -54,6 +59,18 @@ class Splitter:
     def __init__(self, settings: PartSettings, training: Iterable[Record]) -> None:
         self._settings = settings
         self.seen = Seen(training)
+
+    def write_parts(self, sentences: Mapping[str, Path], folder: Path) -> dict[str, dict[str, Counter[str]]]:
+        """Split each domain's file of sentences into `folder`/<part>/<domain>.jsonl. Counts are by domain and part."""
+        counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for part in ("pool", "valid", "test"):
+            paths = {domain: folder / part / f"{domain}.jsonl" for domain in sorted(sentences)}
+            for domain, path in paths.items():
+                read, tally = partial(stream_records, sentences[domain]), counts[domain][part]
+                write_records(path, self.pool(read(), tally) if part == "pool" else self.held_out(part, read, tally))
+            if part != "test":
+                self.seen.add(record for path in paths.values() for record in stream_records(path))
+        return counts
 
     def pool(self, sentences: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:
         """Loses only its own duplicates, so that no change to a held-out set can alter training."""
