@@ -7,6 +7,7 @@ import sys
 import typer
 
 from ohae.cli.export import export
+from ohae.cli.explain import explain
 from ohae.cli.init import init
 from ohae.cli.predict import predict
 from ohae.cli.preset import preset
@@ -17,6 +18,7 @@ from ohae.models.quiet import quieten_hugging_face
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(predict)
 app.command()(export)
+app.command()(explain)
 app.command()(review)
 app.command()(preset)
 app.command()(init)

@@ -11,8 +11,10 @@ from ohae.settings import Name
 class ExplainSettings(DrawSettings):
     occurrences: int = Field(ge=1)
     """The most that are measured for one keyword."""
-    sentences: dict[Name, str]
+    sentences: dict[Name, str] = Field(min_length=1)
     """By the name of their drawing."""
+    caption: str = ""
+    """Printed on each drawing, to say who wrote the sentences."""
 
     @field_validator("sentences")
     @classmethod

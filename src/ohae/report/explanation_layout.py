@@ -1,7 +1,9 @@
 """What every drawing of an explanation shares: its columns, its colours and its words."""
 
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ohae.explain.hierarchy import Explanation, Phrase
 
@@ -31,6 +33,16 @@ def rows(explanation: Explanation, scale: float) -> list[list[Cell]]:
         return Cell(covered[0], len(covered), text, _signed(phrase.importance), _colour(phrase.importance / scale))
 
     return [[cell(phrase) for phrase in level] for level in explanation.levels]
+
+
+def column_edges(grid: Sequence[Sequence[Cell]], width_of: Callable[[Cell], int]) -> list[int]:
+    """Where each column starts and the last one ends, such that every cell fits."""
+    widths = [0] * len(grid[0])
+    for row in grid:
+        for cell in row:
+            end = cell.column + cell.columns
+            widths[end - 1] += max(0, width_of(cell) - sum(widths[cell.column : end]))
+    return list(accumulate(widths, initial=0))
 
 
 def colour_scale(*explanations: Explanation) -> float:

@@ -1,0 +1,51 @@
+"""Explanations that draw themselves in a notebook, or into a file."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ohae.errors import OhaeError
+from ohae.explain.hierarchy import Explanation
+from ohae.files import write_text
+from ohae.report.explanation_html import page, side_by_side
+
+_SUFFIXES = (".html", ".png", ".svg")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """One explanation, or several side by side."""
+
+    explanations: tuple[Explanation, ...]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an .html, .png or .svg file."""
+        path = Path(path)
+        check_drawable(path)
+        if path.suffix.lower() == ".html":
+            write_text(path, page(self.explanations))
+        else:
+            from ohae.report.explanation_image import plot_explanations
+
+            plot_explanations(path, self.explanations)
+
+    def _repr_html_(self) -> str:
+        return side_by_side(self.explanations)
+
+
+class DrawnExplanation(Explanation):
+    def beside(self, *others: Explanation) -> Drawing:
+        """This and other explanations side by side, on one colour scale."""
+        return Drawing((self, *others))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an .html, .png or .svg file."""
+        self.beside().save(path)
+
+    def _repr_html_(self) -> str:
+        return side_by_side([self])
+
+
+def check_drawable(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise OhaeError(f"{path}: a drawing's name must end in one of {', '.join(_SUFFIXES)}")

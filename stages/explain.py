@@ -1,0 +1,58 @@
+"""Measure how much the keywords matter to each variant, and draw the variants side by side on a few sentences."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from common import note, params, run, save_metrics
+from ohae.corpora.records import read_records
+from ohae.explain.hierarchy import Explanation, explain
+from ohae.explain.keywords import Occurrences, keyword_rows, mean_square
+from ohae.explain.settings import ExplainSettings
+from ohae.explain.soc import context_source
+from ohae.models.detector import open_detector
+from ohae.report.explanation_image import plot_explanations
+from ohae.report.importance_plot import plot_importances
+from ohae.report.tsv import write_tsv
+from ohae.sampling.keyword_lists import KeywordLists
+
+OUT = Path("metrics/explain")
+
+
+def main() -> None:
+    settings = params("explain", ExplainSettings)
+    variants, seed = list(params("variants", dict[str, object])), params("seeds", list[int])[0]
+    keywords = KeywordLists.load(Path("data/keywords.json"))
+    occurrences = Occurrences.choose(
+        (record.text for record in read_records(Path("data/comments/valid.jsonl"))),
+        keywords.matcher(),
+        context_source(Path("data/sampler"), settings),
+        settings.occurrences,
+        settings.seed,
+    )
+
+    importances = {}
+    drawings: dict[str, list[Explanation]] = {name: [] for name in settings.sentences}
+    for variant in tqdm(variants, desc="explaining"):
+        detector = replace(open_detector(Path(f"data/models/{variant}/{seed}")), name=variant)
+        importances[variant] = occurrences.importances(detector.margins)
+        for name, text in settings.sentences.items():
+            drawings[name].append(
+                explain(detector, text, neighbours=settings.neighbours, samples=settings.samples, seed=settings.seed)
+            )
+
+    squares = {
+        name: {variant: mean_square(importances[variant], its_keywords) for variant in variants}
+        for name, its_keywords in keywords.lists.items()
+    }
+    save_metrics(str(OUT / "importance.json"), {"mean_square": squares})
+    rows = keyword_rows(importances, keywords.lists, "baseline" if "baseline" in variants else variants[0])
+    write_tsv(OUT / "keywords.tsv", rows)
+    plot_importances(OUT / "keywords.png", rows, note())
+    for name, explanations in drawings.items():
+        plot_explanations(OUT / f"sentences/{name}.png", explanations, f"{settings.caption} {note()}".strip())
+
+
+if __name__ == "__main__":
+    run(main)

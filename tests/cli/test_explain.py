@@ -1,0 +1,83 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from ohae.cli.main import app
+from ohae.errors import OhaeError
+from ohae.models.detector import open_detector
+from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
+from support.toys import add_sampler
+
+TEXT = f"우리 동네 {INSULT} ㅋㅋ"
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return add_sampler(tiny_model(tmp_path_factory.mktemp("encoder")))
+
+
+@pytest.fixture(scope="module")
+def ngram(tmp_path_factory):
+    return tiny_ngram(tmp_path_factory.mktemp("ngram"))
+
+
+def explain(*arguments):
+    return CliRunner().invoke(app, ["explain", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_json_follows_the_contract(encoder):
+    result = explain(encoder, TEXT, "--json")
+    answer = json.loads(result.stdout)
+    assert (answer["text"], answer["method"], result.stderr) == (TEXT, "soc", "")
+    assert answer["score"] == pytest.approx(open_detector(encoder).scores([TEXT])[0])
+    assert {tuple(phrase) for level in answer["levels"] for phrase in level} == {("start", "end", "importance")}
+    assert [(phrase["start"], phrase["end"]) for phrase in answer["levels"][-1]] == [(0, len(TEXT))]
+
+
+@pytest.mark.parametrize("option", [("--seed", 1), ("--samples", 1), ("--neighbours", 1)])
+def test_each_sampling_option_changes_the_values(encoder, option):
+    assert explain(encoder, TEXT, "--json", *option).stdout != explain(encoder, TEXT, "--json").stdout
+
+
+def test_a_model_without_a_sampler_says_so_and_blames_the_insult(ngram):
+    result = explain(ngram, TEXT, "--json")
+    strongest = max(json.loads(result.stdout)["levels"][0], key=lambda phrase: phrase["importance"])
+    assert TEXT[strongest["start"] : strongest["end"]] in INSULT
+    assert "plain occlusion" in result.stderr
+    assert not explain(ngram, TEXT, "--neighbours", 0).stderr
+
+
+def test_a_hugging_face_classifier_is_explained_with_its_hate_label(tmp_path):
+    folder = tiny_classifier(tmp_path, ("first", "second"))
+    first, second = (json.loads(explain(folder, TEXT, "--json", "--hate-label", n).stdout) for n in ("first", "second"))
+    assert first["levels"][-1][0]["importance"] == pytest.approx(-second["levels"][-1][0]["importance"])
+
+
+def test_also_adds_models_in_order(encoder, ngram):
+    lines = explain(encoder, TEXT, "--also", ngram, "--json").stdout.splitlines()
+    assert [json.loads(line)["model"] for line in lines] == [str(encoder), str(ngram)]
+    drawn = explain(encoder, TEXT, "--also", ngram).stdout
+    assert drawn.count("score") == 2
+    assert "ㅋㅋ" in drawn
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("html", b"<!DOCTYPE html>"), ("png", b"\x89PNG"), ("svg", b"<?xml")])
+def test_output_is_drawn_by_its_suffix(ngram, tmp_path, suffix, start):
+    assert not explain(ngram, TEXT, "--output", tmp_path / f"drawing.{suffix}").stdout
+    assert (tmp_path / f"drawing.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_wrong_suffix_is_refused_before_the_model_is_opened(tmp_path):
+    with pytest.raises(OhaeError, match=r"drawing\.pdf"):
+        explain(tmp_path / "missing", TEXT, "--output", "drawing.pdf")
+
+
+def test_a_long_text_is_refused_in_one_line_before_the_model_is_opened(tmp_path):
+    command = [sys.executable, "-m", "ohae.cli.main", "explain", tmp_path / "missing", "a" * 5000]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert len(result.stderr.splitlines()) == 1
+    assert "5,000 characters" in result.stderr
