@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from ohae.explain.hierarchy import explain
 from ohae.models.detector import Detector, ModelSource, open_detector
 from ohae.models.prediction import Prediction, in_batches, predict
+from ohae.report.explanation_drawing import DrawnExplanation
 
 __all__ = ["Model", "Prediction", "load"]
 
@@ -30,6 +32,14 @@ class Model:
         """A prediction per text, in order. An empty text has no score and no label."""
         batches = in_batches([texts] if isinstance(texts, str) else texts, lambda text: len(str(text)))
         return [prediction for batch in batches for prediction in predict(self._detector, batch, threshold)]
+
+    def explain(self, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> DrawnExplanation:
+        """Which tokens and phrases push the text towards hate. A notebook draws the result.
+
+        Its `method` is "occlusion", not "soc", if the model has no context sampler.
+        """
+        found = explain(self._detector, text, neighbours=neighbours, samples=samples, seed=seed)
+        return DrawnExplanation(**vars(found))
 
 
 def load(model: ModelSource, *, hate_labels: Sequence[str] | None = None, task: str | None = None) -> Model:

@@ -7,6 +7,7 @@ from matplotlib.image import imread
 from rich.cells import cell_len
 from rich.console import Console
 
+import ohae
 from ohae.errors import OhaeError
 from ohae.explain.hierarchy import explain
 from ohae.report.explanation_drawing import DrawnExplanation
@@ -102,3 +103,11 @@ def test_an_svg_is_well_formed_whatever_the_text(tmp_path):
 def test_another_suffix_is_refused(tmp_path):
     with pytest.raises(OhaeError, match=r"\.html, \.png, \.svg"):
         explained().save(tmp_path / "drawing.pdf")
+
+
+def test_a_loaded_model_explains_and_draws_in_a_notebook(encoder):
+    model = ohae.load(encoder)
+    explanation = model.explain("여성 친구 ㅋㅋ", samples=2)
+    assert (explanation.method, explanation.score) == ("soc", model.predict([explanation.text])[0].score)
+    assert explanation.levels != model.explain(explanation.text, samples=2, seed=1).levels
+    assert "여성 친구 ㅋㅋ" in explanation._repr_html_()

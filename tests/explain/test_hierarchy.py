@@ -48,7 +48,15 @@ def test_one_token_is_one_level():
 
 def test_tokens_are_the_models_own():
     model = WordModel({"외국인": 2, "은": 1, "ㅋ": 1}, token="외국인|.")
-    assert tokens(model, "외국인은 ㅋㅋ") == ["외국인", "은", "ㅋ", "ㅋ"]
+    assert tokens(model, "외국인은 ㅋㅋ 외국인들") == ["외국인", "은", "ㅋ", "ㅋ", "외국인", "들"]
+
+
+def test_a_word_start_marker_on_the_first_character_does_not_split_its_word():
+    class Marked(WordModel):
+        def _margin(self, text, hidden):
+            return super()._margin(text, hidden) + 0.5 * all(start > 0 for start, _ in hidden)
+
+    assert tokens(Marked({"외국인": 2, "은": 1}, token="외국인|."), "외국인은") == ["외국인", "은"]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import sys
 
 import typer
 
-from ohae.cli.export import export
 from ohae.cli.explain import explain
+from ohae.cli.export import export
 from ohae.cli.init import init
 from ohae.cli.predict import predict
 from ohae.cli.preset import preset

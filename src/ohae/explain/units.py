@@ -1,12 +1,11 @@
 """Finding a model's tokens without its tokenizer, so that an ensemble or an n-gram model can be explained too.
 
-Hiding a character hides every token that it touches. So two neighbours are in one token when hiding either has the
-same effect as hiding both. A token that holds part of a syllable never splits it, since only whole ones are tried.
+Hiding a character hides every token that it touches, so what its neighbour adds tells whether they share one.
+A token that holds part of a syllable never splits it, since only whole ones are tried.
 """
 
 from itertools import pairwise
 
-import numpy as np
 import regex
 
 from ohae.explain.contexts import Context
@@ -23,11 +22,20 @@ def find_tokens(occluder: Occluder, text: str) -> list[Span]:
     pairs = [(left, right) for left, right in pairwise(characters) if not normalise(text[left[1] : right[0]])]
     probes = [Context(text, *span) for left, right in pairs for span in (left, right, (left[0], right[1]))]
     effects = occluder.importances(own_sentence(probes)).reshape(-1, 3)
-    joined = {right for (_, right), same in zip(pairs, np.ptp(effects, axis=1) < _ROUNDING, strict=True) if same}
+    joined = {right for (_, right), effect in zip(pairs, effects, strict=True) if _inseparable(*effect)}
     tokens: list[Span] = []
     for start, end in characters:
         tokens.append((tokens.pop()[0] if (start, end) in joined else start, end))
     return tokens
+
+
+def _inseparable(left: float, right: float, both: float) -> bool:
+    """From the effects of hiding each of two neighbours, and both."""
+    # A character that the model ignores adds nothing to any neighbour, yet is no part of it.
+    if min(abs(left), abs(right)) < _ROUNDING:
+        return max(abs(left), abs(right), abs(both)) < _ROUNDING
+    # One side may hide more than the other: SentencePiece's lone word-start marker lies on a word's first character.
+    return min(abs(both - left), abs(both - right)) < _ROUNDING
 
 
 def _characters(text: str) -> list[Span]:
