@@ -9,6 +9,8 @@ from ohae.corpora.tasks import CLASSES
 from ohae.ensemble.cross_validation import select_ensemble
 from ohae.ensemble.members import declared_members, read_logits, require_known
 from ohae.ensemble.settings import EnsembleSettings
+from ohae.files import read_json
+from ohae.models.card import Provenance, write_card
 from ohae.models.combined import save_combined
 from ohae.models.scores import Scores
 
@@ -34,7 +36,15 @@ def main(task: str) -> None:
         for name, method in (selection.methods | {"selected": selected}).items():
             scores = Scores(rows, {task: CLASSES[task]}, {task: method.combination.logits(logits[split])})
             scores.save(predictions / name / f"{split}.json")
-    save_combined(Path("data/models/ensembles", task), selected.combination, CLASSES[task], Path("data/models/members"))
+    folder = Path("data/models/ensembles", task)
+    save_combined(folder, selected.combination, CLASSES[task], Path("data/models/members"))
+    write_card(
+        folder,
+        f"The `{selection.selected}` ensemble of {', '.join(selected.combination.members)}, each with its card in "
+        "`members/`.",
+        Provenance(**read_json(Path("data/comments/provenance.json"))),
+        {"macro-F1": selected.valid, "macro-F1, cross-validated": selected.cross_validated},
+    )
     save_metrics(f"metrics/valid_tasks/{task}.json", selection.metrics())
 
 

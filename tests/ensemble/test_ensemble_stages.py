@@ -61,6 +61,8 @@ def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
 
     def prepare(test_rows=7, note=""):
         write_text(Path("data/note.txt"), note)
+        provenance = {"hate_means": "the toy label", "credits": {"toy": "made up, CC0"}, "note": note.strip()}
+        write_json(Path("data/comments/provenance.json"), provenance)
         sizes = {"train": 200, "valid": 60, "dev": 50, "test": test_rows}
         sets = {split: labelled_rows(size, 1000 * index) for index, (split, size) in enumerate(sizes.items())}
         sets["test"] = [Record("toy", "test", record.text) for record in sets["test"]]
@@ -97,7 +99,7 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
     project.stage("ensemble_report", "hate")
     shutil.move("data/models/ensembles/hate", "moved")
     shutil.rmtree("data/models")
-    model = saved.load_classifier(Path("moved"))
+    model = loading.load_classifier(Path("moved"))
 
     assert model.tasks == {"hate": CLASSES["hate"]}
     assert "keen" in model.members, "the case should cover a chain of informants"
@@ -117,6 +119,17 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
     hidden = model.logits(texts[:3], [[(0, 1)], [(0, 1)], []])["hate"]
     assert hidden[0].tolist() == hidden[1].tolist() != logits[1].tolist()
     assert hidden[2].tolist() == logits[2].tolist()
+
+
+def test_the_saved_ensemble_has_a_card(project):
+    project.prepare(note="SAMPLE")
+    project.stage("ensemble", "hate")
+    card = Path("data/models/ensembles/hate/README.md").read_text(encoding="utf-8")
+    metrics = read_json(Path("metrics/valid_tasks/hate.json"))
+
+    assert f"`{metrics['selected_method']}` ensemble" in card
+    assert f"macro-F1: {metrics['selected']:.3f}" in card
+    assert all(fact in card for fact in ("keen", "none, offensive, hate", "made up, CC0", "SAMPLE"))
 
 
 def test_dev_labels_change_nothing_that_is_fitted(project):
@@ -152,9 +165,9 @@ def test_comparisons_set_each_row_beside_its_reference(project):
 
     assert (bias["frozen"]["change"], bias["dull"]["reference"]) == ("frozen: true", "plain")
     assert bias["frozen"]["dev"]["value"] == dev_f1(
-        saved.load_classifier(Path("data/models/comparisons/frozen")), "bias"
+        loading.load_classifier(Path("data/models/comparisons/frozen")), "bias"
     )
-    assert bias["frozen"]["reference_dev"] == dev_f1(saved.load_classifier(Path("data/models/members/plain")), "bias")
+    assert bias["frozen"]["reference_dev"] == dev_f1(loading.load_classifier(Path("data/models/members/plain")), "bias")
     assert bias["frozen"]["difference"]["high"] < 0
     assert bias["ensemble weighted"]["reference"] == read_json(Path("metrics/valid_tasks/bias.json"))["best_member"]
     assert (bias["ensemble weighted"]["paper_withheld_test"], bias["frozen"]["paper_withheld_test"]) == (0.7139, None)

@@ -1,9 +1,10 @@
 """`ohae predict`"""
 
+import errno
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -46,9 +47,10 @@ def predict(
     with tqdm(unit=" rows", disable=sys.stdout.isatty() or not sys.stderr.isatty()) as progress:
         for batch in prediction.in_batches(rows, lambda row: sum(map(len, row.cells.values()))):
             results = prediction.predict(detector, [row.cells[column] for row in batch], threshold)
-            for row, result in zip(batch, results, strict=True):
-                print(_json_line({key: row.cells[name] for key, name in kept.items()} | vars(result)))
-            sys.stdout.flush()
+            _print(
+                _json_line({key: row.cells[name] for key, name in kept.items()} | vars(result))
+                for row, result in zip(batch, results, strict=True)
+            )
             progress.update(len(batch))
 
 
@@ -62,3 +64,13 @@ def _columns_by_key(keep: Sequence[str]) -> dict[str, str]:
 
 def _json_line(fields: Mapping[str, object]) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(fields, ensure_ascii=False))
+
+
+def _print(lines: Iterable[str]) -> None:
+    try:
+        print("\n".join(lines), flush=True)
+    except OSError as error:
+        # Typer ends quietly on a closed pipe, which Windows reports under another number.
+        if error.errno == errno.EINVAL:
+            raise OSError(errno.EPIPE, "the pipe is closed") from error
+        raise

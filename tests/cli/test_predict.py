@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook
+from typer.testing import CliRunner
+
+from ohae.cli.main import app
+from ohae.models.prediction import in_batches
+from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
+
+CASES = Path(__file__).parents[1] / "cases/texts.jsonl"
+COMMAND = [sys.executable, "-m", "ohae.cli.main", "predict"]
+WATCHED = """
+import sys
+from ohae.cli.main import main
+
+events = []
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and events.append(event))
+try:
+    main()
+finally:
+    print(events, sorted({"dvc", "konlpy", "kss", "xgboost"} & set(sys.modules)))
+"""
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    builders = {"ngram": tiny_ngram, "encoder": tiny_model, "hugging_face": tiny_classifier}
+    return {kind: build(folder / kind) for kind, build in builders.items()}
+
+
+def predict(*arguments, input=None):
+    result = CliRunner().invoke(app, ["predict", *map(str, arguments)], input=input, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("kind", ["ngram", "encoder", "hugging_face"])
+def test_awkward_texts_keep_their_rows(models, kind):
+    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+    rows = {row.pop("case"): row for row in predict(models[kind], CASES, "--keep", "case")}
+    assert [row["text"] for row in rows.values()] == [case["text"] for case in cases]
+
+    def alone(text):
+        return pytest.approx(predict(models[kind], "-", input=json.dumps({"text": text}))[0]["score"], abs=1e-5)
+
+    for case in ("empty", "one space"):
+        assert rows[case]["score"] is rows.pop(case)["label"] is None
+    assert all(0 <= row["score"] <= 1 and (row["label"] == "hate") == (row["score"] >= 0.5) for row in rows.values())
+    for case in ("zero-width space", "decomposed Hangul (macOS)", "NUL"):
+        plain = unicodedata.normalize("NFC", rows[case]["text"]).replace("\u200b", "").replace("\0", " ")
+        assert rows[case]["score"] == alone(plain)
+    assert rows["NUL"]["score"] != alone(rows["NUL"]["text"].partition("\0")[0])
+
+
+def test_plain_text_has_a_row_per_line_across_batches(models, tmp_path):
+    texts = [text for number in range(700) for text in (f"친구 {number}", "", f"{INSULT} {number}")]
+    (tmp_path / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
+    rows = predict(models["ngram"], tmp_path / "texts.txt")
+    assert list(rows[0]) == ["text", "score", "label"]
+    assert [row["text"] for row in rows] == texts
+    assert [row["label"] for row in rows] == ["not_hate", None, "hate"] * 700
+
+
+def test_kept_columns_stay_text_and_do_not_displace_ours(models):
+    table = f"id;댓글;label\n0030;{INSULT};NA\n".encode("cp949")
+    options = ["--column", "댓글", "--keep", "id", "--keep", "label", "--encoding", "cp949", "--format", "csv"]
+    [row] = predict(models["ngram"], "-", *options, input=table)
+    assert row == {"id": "0030", "input_label": "NA", "text": INSULT, "score": row["score"], "label": "hate"}
+
+
+def test_a_sheet_is_chosen_by_name(models, tmp_path):
+    workbook = Workbook()
+    for title in ("first", "second"):
+        sheet = workbook.create_sheet(title)
+        sheet.append(["text"])
+        sheet.append([title])
+    workbook.save(tmp_path / "book.xlsx")
+    assert [row["text"] for row in predict(models["ngram"], tmp_path / "book.xlsx", "--sheet", "second")] == ["second"]
+
+
+def test_a_score_at_the_threshold_is_flagged(models):
+    [row] = predict(models["ngram"], "-", input="친구")
+    [strict] = predict(models["ngram"], "-", "--threshold", row["score"], input="친구")
+    assert (row["label"], strict["label"]) == ("not_hate", "hate")
+
+
+def test_the_task_and_labels_are_chosen(tmp_path):
+    tiny_model(tmp_path, ("bias", "hate"))
+    choices = [[], ["--hate-label", "gender"], ["--hate-label", "others"]]
+    both, *each = (predict(tmp_path, "-", "--task", "bias", *choice, input="친구")[0]["score"] for choice in choices)
+    assert both == pytest.approx(sum(each))
+
+
+def test_batches_are_bounded_in_rows_and_in_characters():
+    assert len(next(in_batches(count(), lambda _: 0))) == 1024
+    assert len(next(in_batches(count(), lambda _: 60_000))) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [([], "FILE"), (["-", "--threshold", "nan"], "--threshold"), (["absent.csv"], "absent.csv")],
+)
+def test_a_mistake_is_one_line_and_status_2(models, arguments, message):
+    result = subprocess.run([*COMMAND, models["ngram"], *arguments], capture_output=True, encoding="utf-8")
+    assert (result.returncode, result.stdout) == (2, "")
+    [line] = result.stderr.splitlines()
+    assert message in line
+
+
+def test_rows_come_out_before_the_input_ends_and_a_closed_pipe_is_quiet(models):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, models["ngram"], "-"], **pipes) as process:
+        process.stdin.write(b"a\n" * 1025)
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["text"] == "a"
+        process.stdout.close()
+        process.stdin.close()
+        assert process.stderr.read() == b""
+
+
+def test_predicting_needs_no_network_and_none_of_the_pipelines_libraries(models, monkeypatch):
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    command = [sys.executable, "-c", WATCHED, "predict", models["encoder"], "-"]
+    result = subprocess.run(command, input="친구", capture_output=True, encoding="utf-8", check=True)
+    row, watched = result.stdout.splitlines()
+    assert (json.loads(row)["text"], watched, result.stderr) == ("친구", "[] []", "")
