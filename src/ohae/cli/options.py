@@ -1,7 +1,7 @@
 """Arguments and options that several commands take, so that each is spelled and described once."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,7 +19,7 @@ class TableFormat(StrEnum):
 
 
 def reader_format(chosen: TableFormat | None) -> "Format | None":
-    return cast("Format", chosen.value) if chosen else None
+    return chosen.value if chosen else None
 
 
 def _from_0_to_1(value: float | None) -> float | None:

@@ -45,7 +45,7 @@ class HuggingFaceClassifier:
             labels = [str(config.id2label[column]) for column in range(config.num_labels)]
             named = hate_labels or _evident_hate_labels(source, labels)
             self._hateful = hateful_columns(str(source), labels, named, self._exclusive)
-            self._network = _load_network(source, options).to(self._device).eval()  # type: ignore[arg-type]
+            self._network = _load_network(source, options).to(self._device).eval()
             self._encoder = _load_encoder(source, options, self._network)
         first_token = self._encoder.truncated([""])[0].ids[:1]
         self._reads_first_token = first_token == [self._encoder.tokenizer.cls_token_id]
@@ -132,7 +132,7 @@ def _load_network(source: str | Path, options: dict[str, Any]) -> PreTrainedMode
 
 
 def _load_encoder(source: str | Path, options: dict[str, Any], network: PreTrainedModel) -> TextEncoder:
-    tokenizer = AutoTokenizer.from_pretrained(source, **options)
+    tokenizer: Any = AutoTokenizer.from_pretrained(source, **options)
     if not tokenizer.is_fast:
         raise ValueError("its tokenizer gives no character offsets: load it yourself and pass a function")
     encoder = TextEncoder(tokenizer, min(tokenizer.model_max_length, _positions(network)))
