@@ -37,7 +37,7 @@ prepare:
   seed: 0
 
 domains:
-  petition: {max_documents: 2500}
+  petition: {max_documents: null}
   news: {max_documents: null}
   conversation: {max_documents: null}
 
@@ -56,7 +56,7 @@ keywords:
     top: 30
     derogatory: [ㅉㅉ, 놈, 빠]
   exceptions:
-    게이: {exclude: [게이머, 게이트, 게이츠, 세르게이]}
+    게이: {exclude: [게이머, 게이트, 게이츠, 게이션, 세르게이]}
     레즈: {exclude: [레즈비언, 페레즈, 바레즈]}
     일본: {include: [일본군]}
     탈북: {include: [탈북]}
@@ -65,6 +65,7 @@ keywords:
     한남: {include: [한남충], exclude: [한남동, 한남대, 한남역, 권한남용]}
     나이: {exclude: [사나이, 나이지리아]}
     쿵쾅: {include: [쿵쾅]}
+    문: {exclude: [문의]}
     한국: {exclude: [한국당]}
 
 sample:

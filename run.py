@@ -39,27 +39,23 @@ def has_nvidia_gpu() -> bool:
     return smi is not None and b"GPU 0" in subprocess.run([smi, "-L"], capture_output=True).stdout
 
 
-def torch_options(platform: str, gpu: bool) -> list[list[str]]:
-    """pip options to try in turn. The default index has the CUDA build for Linux, and the CPU build elsewhere."""
-    wanted = {("linux", False): "cpu", ("win32", True): "cu130"}.get((platform, gpu))
-    if wanted is None:
-        return [[]]
-    # Where PyTorch's own index is out of reach, pip's configured sources may still have the right build.
-    return [["--index-url", f"https://download.pytorch.org/whl/{wanted}", "--retries", "0", "--no-deps"], []]
+def torch_requirement(constraints: str, gpu: bool) -> str:
+    """`==` prefers a `+cpu` build where pip's sources offer one. On Linux, `===` means the CUDA build."""
+    pin = next(line for line in constraints.splitlines() if line.startswith("torch=="))
+    return pin.replace("==", "===") if gpu and sys.platform == "linux" else pin
 
 
 def set_up() -> None:
     gpu = has_nvidia_gpu()
-    pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    wanted, stamp = hashlib.sha256(pins + f"{ROOT} {gpu}".encode()).hexdigest(), VENV / "installed"
+    project, constraints = ((ROOT / name).read_text(encoding="utf-8") for name in ("pyproject.toml", "constraints.txt"))
+    wanted, stamp = hashlib.sha256(f"{project} {constraints} {ROOT} {gpu}".encode()).hexdigest(), VENV / "installed"
     if stamp.is_file() and stamp.read_text(encoding="utf-8") == wanted:
         return
-    say(f"Installing into {VENV}, with PyTorch for the {'GPU' if gpu else 'CPU'}. This takes a few minutes, once.")
+    say(f"Installing into {VENV} ({'an' if gpu else 'no'} NVIDIA GPU found). This takes a few minutes, once.")
     if not (VENV / "pyvenv.cfg").is_file():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install = ("-m", "pip", "install", "--quiet", "--no-compile", "--constraint", "constraints.txt")
-    has_torch = any(python(*install, "torch", *options) == 0 for options in torch_options(sys.platform, gpu))
-    if not has_torch or python(*install, "--editable", ".[dev]"):
+    if python(*install, torch_requirement(constraints, gpu), "--editable", ".[dev]"):
         sys.exit("The installation failed; pip's messages are above.")
     stamp.write_text(wanted, encoding="utf-8")
 

@@ -8,7 +8,8 @@ from parameters import Parameters
 def main() -> None:
     parameters = params("", Parameters)
     on_dev = "Selected on dev, as in the papers, so dev figures are optimistic."
-    write_text(NOTE, " ".join(filter(None, [parameters.note, on_dev * (parameters.prepare.select_on == "dev")])))
+    notes = [parameters.note, on_dev] if parameters.prepare.select_on == "dev" else [parameters.note]
+    write_text(NOTE, " ".join(notes).strip() + "\n")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ def write_json(path: Path, value: Any, indent: int | None = 2) -> None:
 def write_metrics(path: Path, value: Any) -> None:
     """Write JSON for people to diff: floats keep four decimals, and NaN (nothing to measure) becomes null."""
     rounded = json.loads(json.dumps(value), parse_float=lambda s: round(float(s), 4), parse_constant=lambda _: None)
-    write_json(path, rounded)
+    # Hangul is escaped because DVC takes a file with much of it for binary, and refuses it as metrics.
+    write_text(path, json.dumps(rounded, indent=2) + "\n")
 
 
 def read_json(path: Path) -> Any:

@@ -35,12 +35,13 @@ def write_records(path: Path, records: Iterable[Record]) -> None:
         scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file,
     ):
         file.writelines(json.dumps(vars(record), ensure_ascii=False) + "\n" for record in records)
+        if not file.tell():
+            file.write("\n")  # DVC warns about an empty file at every step.
 
 
 def stream_records(path: Path) -> Iterator[Record]:
     with path.open(encoding="utf-8", newline="\n") as file:
-        for line in file:
-            yield Record(**json.loads(line))
+        yield from (Record(**json.loads(line)) for line in file if line != "\n")
 
 
 def read_records(path: Path) -> list[Record]:

@@ -38,7 +38,7 @@ def write_card(folder: Path, method: str, data: Provenance, valid: Mapping[str, 
     meanings = {"binary": f"hate means {data.hate_means}", **_MEANINGS}
     sections = {
         "Labels": "".join(f"- `{task}` ({', '.join(c)}): {meanings[task]}.\n" for task, c in manifest["tasks"].items()),
-        "Threshold": f"A two-class task flags a text whose score is at least {manifest['threshold']}.\n",
+        "Threshold": f"{manifest['threshold']}, on the probability of any class but the first.\n",
         "Data and licences": "".join(f"- `{name}`: {credit}\n" for name, credit in data.credits.items()),
         "Metrics on `valid`": "".join(f"- {name}: {value:.3f}\n" for name, value in valid.items())
         + "\nChoices were made on `valid`, so these are optimistic. The project's `metrics/` has held-out ones.\n",

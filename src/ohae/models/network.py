@@ -22,12 +22,14 @@ class Network(nn.Module):
         super().__init__()
         self.architecture = architecture
         stock = architecture.head == "stock"
-        config = AutoConfig.from_pretrained(folder, num_labels=outputs, classifier_dropout=architecture.dropout)
+        config = AutoConfig.from_pretrained(
+            folder, num_labels=outputs, classifier_dropout=architecture.dropout, trust_remote_code=False
+        )
         if stock and config.model_type not in _STOCK_HEADS:
             raise OhaeError(f"head: stock works for {', '.join(_STOCK_HEADS)}, but {folder} is {config.model_type}")
         auto: Any = AutoModelForSequenceClassification if stock else AutoModel
         # Eager attention is the faster one on a CPU for texts as short as comments.
-        options = {"attn_implementation": "eager", "dtype": torch.float32}
+        options = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
         self.transformer: PreTrainedModel = (
             auto.from_pretrained(folder, config=config, **options)
             if pretrained

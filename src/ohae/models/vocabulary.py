@@ -21,7 +21,7 @@ def trim(tokenizer: Tokenizer, latin_pieces: int) -> tuple[Tokenizer, list[int]]
     ids = tokenizer.get_vocab(with_added_tokens=False)
     pieces = sorted(ids, key=ids.__getitem__)
     special = {token["id"] for token in stored["added_tokens"] if token["id"] < len(pieces)}
-    kept = sorted(special | _needed(pieces, latin_pieces))
+    kept = sorted(_needed(pieces, special, latin_pieces))
     new_id = {old: new for new, old in enumerate(kept)}
     if model["type"] == "Unigram":
         model["vocab"] = [model["vocab"][old] for old in kept]
@@ -33,11 +33,11 @@ def trim(tokenizer: Tokenizer, latin_pieces: int) -> tuple[Tokenizer, list[int]]
     return Tokenizer.from_str(json.dumps(stored)), kept
 
 
-def _needed(pieces: Sequence[str], latin_pieces: int) -> set[int]:
+def _needed(pieces: Sequence[str], special: set[int], latin_pieces: int) -> set[int]:
     needed, latin = set(), []
     for index, marked in enumerate(pieces):
         piece = _WORD_MARKERS.sub("", marked)
-        if len(piece) <= 1 or _HANGUL.search(piece) or not any(map(str.isalpha, piece)):
+        if index in special or len(piece) <= 1 or _HANGUL.search(piece) or not any(map(str.isalpha, piece)):
             needed.add(index)
         elif piece.isascii():
             latin.append(index)

@@ -12,16 +12,9 @@ from ohae.project.template import TEMPLATE
 _WRITTEN = ".ohae-files.json"
 _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
-_LIBRARY_STAGE = """stages:
-  # The stages depend on this copy of the installed package, so an upgrade reruns those whose code changed.
-  library:
-    cmd: python stages/library.py
-    always_changed: true
-    outs:
-      - src/ohae: {cache: false}
-
-"""
-_GITIGNORE = "__pycache__/\n/dvc_plots/\n/src/ohae/\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
+# DVC cannot watch an installed package, so there the stage that hashes the code always runs.
+_WATCHED_SOURCE, _ALWAYS = b"deps: [stages, src/ohae]", b"always_changed: true"
+_GITIGNORE = "__pycache__/\n/dvc_plots/\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -40,7 +33,7 @@ def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
     outcome = Outcome([], [])
     for name, content in _files(_PIPELINE):
         if name == "dvc.yaml":
-            content = _LIBRARY_STAGE.encode() + content.partition(b"stages:\n")[2]
+            content = content.replace(_WATCHED_SOURCE, _ALWAYS)
         found = _hash((folder / name).read_bytes()) if (folder / name).exists() else None
         if found not in (None, hashes.get(name), _hash(content)):
             outcome.kept.append(name)

@@ -14,6 +14,7 @@ from ohae.files import replacing
 
 # Okabe and Ito's palette.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999"]
+_NO_VERSION_OR_DATE = {".png": {"Software": None}, ".svg": {"Creator": None, "Date": None}}
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def figure(path: Path, width: float, height: float, title: str, note: str = "") 
         drawing.suptitle(f"{title}\n{note}" if note else title)
         yield drawing
         with replacing(path) as scratch:
-            drawing.savefig(scratch, dpi=110, metadata={"Software": None})
+            drawing.savefig(scratch, dpi=110, metadata=_NO_VERSION_OR_DATE[path.suffix.lower()])
 
 
 def _apply_style() -> None:
@@ -42,5 +43,6 @@ def _apply_style() -> None:
             "axes.spines.right": False,
             "axes.prop_cycle": cycler(color=COLOURS),
             "legend.frameon": False,
+            "svg.hashsalt": "ohae",
         }
     )

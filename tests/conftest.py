@@ -1,0 +1,6 @@
+import os
+
+# Tests download nothing and report nothing. Tiny models gain nothing from threads.
+os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", DVC_NO_ANALYTICS="1", OMP_NUM_THREADS="1")
+if not os.environ.get("OHAE_TEST_REAL"):
+    os.environ["HF_HUB_OFFLINE"] = "1"

@@ -1,0 +1,133 @@
+import itertools
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from ohae.corpora.records import Record
+from ohae.errors import OhaeError
+from ohae.explain.contexts import Context
+from ohae.models.encoder import EncoderClassifier
+from ohae.models.network import Network
+from ohae.training.batching import epoch_batches, oversampled
+from ohae.training.loop import occlusion_effects, train
+from ohae.training.optimiser import Optimiser
+from ohae.training.settings import SocSettings, TrainSettings
+from ohae.training.soc_penalty import SocPenalty
+from support import checkpoints
+
+ENDINGS = ["오늘 왔다", "영화를 봤다", "집에 있다", "노래를 한다", "밥을 먹었다", "길을 간다", "책을 샀다", "일을 한다"]
+PHRASES = [Context(f"여자 {ending}", 0, 2) for ending in ENDINGS]
+
+
+def toy(text):
+    """Hate exactly when the keyword is there: the shortcut that the penalty must remove."""
+    found = text.startswith("여자")
+    tags = {
+        "binary": "hate" if found else "not_hate",
+        "gender": str(found).lower(),
+        "hate": "hate" if found else "none",
+    }
+    return Record("toy", text, text, tags | {"occurrences": [{"contexts": [(text, 0, 2)]}] * found})
+
+
+RECORDS = [toy(f"{noun} {ending}") for noun, ending in itertools.product(["여자", "친구"], ENDINGS)]
+
+
+def settings(**changes):
+    usual = {"pooling": "mean", "head": "linear", "dropout": 0.1, "batch_size": 8, "epochs": 20, "learning_rate": 0.003}
+    return TrainSettings(encoder="tiny", **usual | changes)
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return checkpoints.prepared("klue_bert", tmp_path_factory.mktemp("encoder"))
+
+
+def importance(trained):
+    return occlusion_effects(trained.model, PHRASES).abs().mean().item()
+
+
+@pytest.mark.parametrize("occurrences", [None, 2])
+def test_the_penalty_shrinks_a_keywords_importance_and_alpha_zero_does_not(encoder, occurrences):
+    def run(*alphas):
+        penalties = [SocPenalty(SocSettings(keywords="toy", alpha=a, occurrences=occurrences)) for a in alphas]
+        return importance(train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, penalties))
+
+    plain = run()
+    assert plain > 1
+    assert run(0) == plain
+    assert run(1) < plain / 10
+
+
+def test_effects_match_the_protocol_and_carry_the_gradient_of_both_terms(encoder):
+    model = EncoderClassifier(encoder, settings(), {"binary": ("not_hate", "hate")})
+    text = PHRASES[0].text
+    [effect] = occlusion_effects(model, PHRASES[:1])
+    whole, occluded = np.diff(model.logits([text, text], [[], [(0, 2)]])["binary"])[:, 0]
+    assert effect.item() == pytest.approx(whole - occluded, abs=1e-5)
+    # With a linear head, φ = (w₁ − w₀) · (h − h occluded), so its gradient in w₁ is that difference of features.
+    effect.backward()
+    features, _ = model.window_features([text, text], [[], [(0, 2)]])
+    np.testing.assert_allclose(model.network.head[-1].weight.grad[1], features[0] - features[1], atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["kobert", "soongsil", "klue_roberta", "kcelectra"])
+@pytest.mark.parametrize("head", ["two_layer", "stock"])
+def test_each_of_the_papers_architectures_learns_two_tasks(tmp_path, kind, head):
+    chosen = settings(pooling="cls", head=head, epochs=40, oversample=True)
+    trained = train(checkpoints.prepared(kind, tmp_path), ["gender", "hate"], RECORDS, RECORDS, chosen, 0)
+    assert trained.valid["macro_f1"] == 1
+
+
+def test_a_frozen_encoder_is_run_once_and_left_unchanged(encoder, monkeypatch):
+    rows_seen, features = [], Network.features
+    monkeypatch.setattr(Network, "features", lambda s, ids, mask: rows_seen.append(len(ids)) or features(s, ids, mask))
+    trained = train(encoder, ["binary"], RECORDS, RECORDS[4:12], settings(frozen=True, learning_rate=0.05), 0)
+    assert sum(rows_seen) == 16 + 8
+    assert trained.valid["auc"] == 1
+    original = load_file(encoder / "model.safetensors")
+    for name, value in trained.model.network.transformer.state_dict().items():
+        assert torch.equal(value, original[name])
+
+
+def test_the_best_validation_is_kept_not_the_last(encoder):
+    flipped = [record.tagged(binary="hate" if i % 3 else "not_hate") for i, record in enumerate(RECORDS)]
+    trained = train(encoder, ["binary"], RECORDS, flipped, settings(validate_every=1, select_by="auc"), 0)
+    aucs = [point["valid_auc"] for point in trained.curve]
+    assert trained.valid["auc"] == max(aucs) > aucs[-1]
+    margins = np.diff(trained.model.logits([record.text for record in flipped])["binary"])[:, 0]
+    hate = np.array([record.tags["binary"] == "hate" for record in flipped])
+    assert (margins[hate][:, None] > margins[~hate]).mean() == pytest.approx(max(aucs))
+
+
+def test_a_loss_that_is_not_finite_stops_training(encoder):
+    with pytest.raises(OhaeError, match="not finite at step 1"):
+        train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, [lambda *_: torch.tensor(float("nan"))])
+
+
+def test_the_schedules(encoder):
+    network = Network(encoder, settings(), 2, pretrained=False)
+    linear = Optimiser(network, settings(learning_rate=0.6, warmup=0.4), steps=5)
+    assert [linear.rate(step) for step in range(1, 6)] == pytest.approx([0.3, 0.6, 0.6, 0.4, 0.2])
+    halving, rates = Optimiser(network, settings(learning_rate=0.8, schedule="halve_on_drop"), steps=5), []
+    for score in (0.5, 0.4, 0.45, 0.45, 0.3):
+        halving.validated(score)
+        rates.append(halving.rate(1))
+    assert rates == [0.8, 0.4, 0.4, 0.4, 0.2]
+
+
+def test_oversampling_repeats_rarer_classes_a_whole_number_of_times():
+    labels = np.array([0] * 9 + [1] * 2 + [2] * 4)
+    assert np.bincount(oversampled(labels)).tolist() == [1] * 9 + [4] * 2 + [2] * 4
+
+
+def test_length_grouping_uses_every_row_once_with_less_padding():
+    lengths = np.random.default_rng(0).integers(3, 80, 1000)
+    padded = []
+    for given in (None, lengths):
+        batches = epoch_batches(np.arange(1000), 16, given, np.random.default_rng(0))
+        assert sorted(np.concatenate(batches)) == list(range(1000))
+        padded.append(sum(len(batch) * lengths[batch].max() for batch in batches))
+    assert padded[1] < 1.1 * lengths.sum() < padded[0]
