@@ -1,0 +1,103 @@
+"""A suite small enough to work by hand. Four of dev's five hateful texts reach 2, so that is the 80% threshold."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ohae.corpora.records import Record
+from ohae.errors import OhaeError
+from ohae.evaluation.false_positives import figures, headline, interval_rows, keyword_rows, over_seeds, recall_curve
+from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.subgroups import subgroup_aucs
+from ohae.evaluation.suite import EvaluationSettings, Suite
+from ohae.models.scores import Scores
+from ohae.sampling.keyword_lists import KeywordLists
+
+DEV = [Record("s", "d", text, {"binary": "hate"}) for text in ("여자 가", "여자 나", "다", "라", "마")]
+DEV += [Record("s", "d", text, {"binary": "not_hate"}) for text in ("바", "사", "아")]
+NEWS = [
+    Record("s", "d", text, {"origin": origin, "reviewed_by": by})
+    for text, origin, by in [
+        ("여자 하나", "natural", "model"),
+        ("여자 둘", "natural", "model"),
+        ("노인 셋", "natural", None),
+        ("노인 넷", "substituted", "model"),
+    ]
+]
+MARGINS = {"dev": np.array([5.0, 4, 3, 2, -1, 1, -2, -3]), "news": np.array([4.5, 2, 0.5, -4])}
+SUITE = Suite.of(
+    {"dev": DEV},
+    {"news": NEWS, "empty": []},
+    KeywordLists(lists={"identity": ["노인"], "pmi": ["여자", "김치"]}, exceptions={}),
+    EvaluationSettings(recall=0.8, min_group_rows=2),
+    BootstrapSettings(resamples=200, seed=0),
+)
+
+
+def shifted(by):
+    return {name: margins + by for name, margins in MARGINS.items()}
+
+
+def test_the_headline():
+    found = headline(SUITE, over_seeds(figures, SUITE, [MARGINS]))
+    assert found["dev"] == pytest.approx({"f1": 0.8, "macro_f1": (0.8 + 2 / 3) / 2, "auc": 14 / 15, "recall": 0.8})
+    assert found["news"] == {"accuracy": 0.25, "fpr_at_recall": 0.5, "unreviewed": 1}
+    assert "empty" not in found
+
+
+def test_a_higher_threshold_buys_accuracy_but_not_fpr_at_recall():
+    found = headline(SUITE, over_seeds(figures, SUITE, [shifted(-10)]))["news"]
+    assert (found["accuracy"], found["fpr_at_recall"]) == (1, 0.5)
+
+
+def test_seeds_are_averaged():
+    assert headline(SUITE, over_seeds(figures, SUITE, [MARGINS, shifted(-10)]))["news"]["accuracy"] == 0.625
+
+
+def test_the_constant_classifier():
+    found = headline(SUITE, over_seeds(figures, SUITE, [SUITE.always_hate()]))
+    assert (found["dev"]["f1"], found["dev"]["auc"], found["news"]["fpr_at_recall"]) == (10 / 13, 0.5, 1)
+
+
+def test_fped_subsets_and_paired_differences():
+    baseline, higher = (over_seeds(figures, SUITE, [margins]) for margins in (MARGINS, shifted(-10)))
+    rows = {(r["subset"], r["figure"]): r for r in interval_rows(SUITE, baseline, higher) if r["set"] == "news"}
+    assert rows["all", "fped"]["value"] == abs(0.75 - 1) + abs(0.75 - 0.5)
+    by_subset = {key[0]: (row["rows"], row["value"]) for key, row in rows.items() if key[1] == "fpr_at_recall"}
+    assert by_subset == {
+        "all": (4, 0.5),
+        "identity": (2, 0),
+        "pmi": (2, 1),
+        "natural": (3, 2 / 3),
+        "substituted": (1, 0),
+    }
+    # Each model alone is uncertain, but on the same resamples the two never differ.
+    rate = rows["all", "fpr_at_recall"]
+    assert rate["high"] - rate["low"] > 0.5
+    assert (rate["change_low"], rate["change"], rate["change_high"]) == (0, 0, 0)
+    assert rows["all", "accuracy"]["change"] == -0.75
+
+
+def test_rates_by_keyword_and_against_recall():
+    by_keyword = {
+        row["keyword"]: (row["rows"], row["fpr"], row["fpr_at_recall"]) for row in keyword_rows(SUITE, [MARGINS])
+    }
+    assert by_keyword == {"노인": (2, 0.5, 0), "여자": (2, 1, 1)}
+    curve = {round(row["recall"], 2): row["fpr"] for row in recall_curve(SUITE, [MARGINS])}
+    assert [curve[recall] for recall in (0.2, 0.4, 0.8, 1)] == [0, 0.25, 0.5, 0.75]
+
+
+def test_subgroup_aucs():
+    found = {key: values[0] for key, values in subgroup_aucs(SUITE, MARGINS).items()}
+    assert (found["여자", "subgroup_auc"], found["여자", "bnsp"]) == (3 / 4, 1)
+    assert found["여자", "bpsn"] == 1.5 / 6  # Of 3, 2 and −1 against 4.5 and 2: one win and one tie.
+    assert ("노인", "subgroup_auc") not in found
+    labels, scores = np.arange(12) < 5, np.concatenate([MARGINS["dev"], MARGINS["news"]])
+    pinned = [*range(12), *[0, 1, 8, 9] * 3]
+    assert found["여자", "pinned_auc"] == pytest.approx(roc_auc_score(labels[pinned], scores[pinned]))
+
+
+def test_logits_of_other_rows_are_refused():
+    scores = Scores(tuple(record.id for record in NEWS[::-1]), {}, {"binary": np.zeros((4, 2))})
+    with pytest.raises(OhaeError, match="old was scored on other rows"):
+        SUITE.samples["news"].margins(scores, "old")

@@ -1,0 +1,63 @@
+from ohae.corpora.records import Record
+from ohae.sampling.harmless_sets import SetSettings, draw_set
+from ohae.sampling.verdicts import Verdict
+from ohae.text.keywords import KeywordMatcher
+
+MATCHER = KeywordMatcher(["여성", "난민", "무슬림"], {})
+SLOTS = {"people": {"keywords": ["난민"], "replaces": ["친구"]}}
+SETTINGS = SetSettings(most=3, least=2, shortest=5, longest=30, seed=0, substitute_in=["chat"], slots=SLOTS)
+HARMLESS = Verdict("harmless", "model")
+
+
+def sentences(template, count, document=str):
+    return [Record("source", document(i), template.format(i)) for i in range(count)]
+
+
+def drawn(records, verdicts=None, domain="news"):
+    return draw_set(domain, records, MATCHER, verdicts or {}, SETTINGS)
+
+
+def ids(found):
+    return {record.id for record in found.records}
+
+
+def test_a_keyword_gets_at_most_its_share_and_gaps_are_reported():
+    found = drawn(
+        [*sentences("여성 {}명이 왔다", 9), *sentences("난민 {}명이 왔다", 1), *sentences("난민" * 20 + "{}", 4)]
+    )
+    assert [record.text[slice(*record.tags["span"])] for record in found.records] == ["여성"] * 3 + ["난민"]
+    assert (found.short, found.uncovered, found.counts()["unreviewed"]) == (["난민"], ["무슬림"], 4)
+
+
+def test_a_rejected_sentence_is_replaced_by_the_next_draw():
+    records = sentences("여성 {}명이 왔다", 9)
+    rejected, *others = ids(drawn(records))
+    again = drawn(records, {rejected: Verdict("hateful", "person")})
+    assert len(again.records) == 3
+    assert ids(again) - {rejected} == ids(again) > set(others)
+    assert again.counts()["rejected"] == {"hateful": 1, "broken": 0}
+
+
+def test_reviewed_sentences_stay_when_the_corpus_grows():
+    reviewed = dict.fromkeys(ids(drawn(sentences("여성 {}명이 왔다", 4))), HARMLESS)
+    grown = sentences("여성 {}명이 왔다", 200)
+    assert ids(drawn(grown, reviewed)) == set(reviewed) != ids(drawn(grown))
+    assert drawn(grown, reviewed).counts()["unreviewed"] == 0
+
+
+def test_every_document_gives_one_sentence_before_any_gives_two():
+    found = drawn(sentences("여성 {}명이 왔다", 40, lambda i: str(min(i, 2))))
+    assert sorted(record.document for record in found.records) == ["0", "1", "2"]
+
+
+def test_substitution_only_tops_up_is_marked_and_repairs_the_particle():
+    records = [
+        *sentences("난민 {}명이 왔다", 1),
+        *sentences("친구가 {}시에 온다", 5),
+        *sentences("여자친구가 {}시에 온다", 50),
+    ]
+    assert len(drawn(records).records) == 1
+    by_origin = {record.tags["origin"]: record.text for record in drawn(records, domain="chat").records}
+    assert by_origin["natural"] == "난민 0명이 왔다"
+    assert by_origin["substituted"].startswith("난민이 ")
+    assert drawn(records, domain="chat").counts()["substituted"] == 1
