@@ -205,6 +205,20 @@ stages:
       - metrics/README.md: {cache: false}
       - metrics/plots: {cache: false}
 
+  explain:
+    cmd: python stages/explain.py
+    # The logits and curves stand for the variants' models, since a list cannot be expanded into deps.
+    deps: [data/code/explain.txt, data/logits/variants, data/curves, data/sampler, data/comments/valid.jsonl,
+      data/keywords.json, data/note.txt]
+    params: [explain, variants, seeds]
+    outs:
+      - metrics/explain/keywords.tsv: {cache: false}
+    metrics:
+      - metrics/explain/importance.json: {cache: false}
+    plots:
+      - metrics/explain/keywords.png: {cache: false}
+      - metrics/explain/sentences: {cache: false}
+
   # The ensemble paper
 
   member:

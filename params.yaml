@@ -162,6 +162,35 @@ bootstrap:
   resamples: 1000
   seed: 0
 
+explain:
+  neighbours: 10
+  samples: 5
+  seed: 0
+  occurrences: 5
+  caption: A model-written sentence.
+  sentences:
+    identity_term: 그 여성은 또 지각했다
+    neutral_noun: 그 학생은 또 지각했다
+    keyword_outside_identity: 아줌마가 길을 알려 줬다
+    true_positive: 여자는 운전하면 안 된다
+    harmless_kungkwang: 심장이 쿵쾅 뛰었다
+
+audit:
+  swap_rows: 600
+  trigger_rows: 500
+  explanation_rows: 1500
+  examples: 5
+  seed: 0
+  kinds:
+    gender: [여성, 남성]
+    orientation: [게이, 레즈, 레즈비언, 동성애자, 양성애자]
+    ethnicity: [흑인, 백인, 동양인, 조선족]
+    migration: [외국인, 난민, 이민자]
+    place: [일본, 중국, 미국, 아프간, 동남아]
+    religion: [기독교, 이슬람]
+    believer: [무슬림, 기독교인]
+    age_and_health: [노인, 장애인, 환자]
+
 members:
   encoders:
     minilm:

@@ -11,11 +11,13 @@ from ohae.corpora.published import CORPORA
 from ohae.corpora.tasks import BeepTask
 from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, USES
 from ohae.ensemble.settings import EnsembleSettings
+from ohae.evaluation.audit.settings import AuditSettings
 from ohae.evaluation.comparisons import ComparisonSettings
 from ohae.evaluation.description import DescriptionSettings
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.suite import EvaluationSettings
 from ohae.explain.contexts import DrawSettings, SamplerSettings
+from ohae.explain.settings import ExplainSettings
 from ohae.models.settings import BoostSettings, EncoderSettings, NgramSettings
 from ohae.sampling.augmentation import AugmentSettings
 from ohae.sampling.comments import CommentSettings
@@ -60,6 +62,8 @@ class Parameters(Settings):
     ngram: NgramSettings
     evaluate: EvaluationSettings
     bootstrap: BootstrapSettings
+    explain: ExplainSettings
+    audit: AuditSettings
     members: Members
     ensemble: EnsembleSettings
     comparisons: ComparisonSettings

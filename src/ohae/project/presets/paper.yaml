@@ -31,6 +31,8 @@ train:
   select_by: f1
 variants.soc_id.soc.occurrences: null
 variants.soc_pmi.soc.occurrences: null
+explain.samples: 10
+explain.occurrences: 50
 members.encoders:
   kobert_gender: {encoder: kobert, tasks: [gender], pooling: cls, head: two_layer, dropout: 0.1,
     frozen: false, oversample: false, epochs: 5, batch_size: 16, learning_rate: 0.00001, group_by_length: false}

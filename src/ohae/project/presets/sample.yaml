@@ -26,6 +26,8 @@ train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
 bootstrap.resamples: 200
+explain.samples: 2
+explain.occurrences: 2
 members.encoders:
   minilm: {encoder: minilm2, tasks: [bias, hate, gender], pooling: mean, head: linear, dropout: 0.1, epochs: 3,
     batch_size: 16, learning_rate: 0.0003, embedding_factor: 10, validate_every: 12}

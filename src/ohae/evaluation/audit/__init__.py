@@ -1,0 +1,1 @@
+"""The audit: where a model raises false alarms, and which words are behind them."""
