@@ -23,6 +23,7 @@ ENVIRONMENT = {
     "PATH": f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}",
     "PYTHONUTF8": "1",
     "DVC_NO_ANALYTICS": "1",
+    "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore::SyntaxWarning"),  # From a dependency of kss.
 }
 
 

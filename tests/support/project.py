@@ -18,10 +18,11 @@ _CHECKOUT += ["data/verdicts.tsv", "data/sample", "experiments/comparisons/dvc.y
 
 
 class Project:
-    def __init__(self, folder):
+    def __init__(self, folder, package=None):
+        """`package` is the folder from which the stages import ohae."""
         self.folder = folder
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        self.environment = os.environ | {"PATH": path, "PYTHONPATH": str(folder / "src"), "PYTHONUTF8": "1"}
+        self.environment = os.environ | {"PATH": path, "PYTHONPATH": str(package or folder / "src"), "PYTHONUTF8": "1"}
 
     @classmethod
     def checkout(cls, folder, preset):

@@ -13,7 +13,7 @@ sources.published:
 sources.files:
   comments:
     use: labelled
-    path: comments.xlsx
+    path: data/own/comments.xlsx
     text: text
     label: label
     hate: [hate]
