@@ -23,7 +23,6 @@ ENVIRONMENT = {
     "PATH": f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}",
     "PYTHONUTF8": "1",
     "DVC_NO_ANALYTICS": "1",
-    "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore::SyntaxWarning"),  # From a dependency of kss.
 }
 
 
@@ -55,7 +54,7 @@ def set_up() -> None:
     say(f"Installing into {VENV} ({'an' if gpu else 'no'} NVIDIA GPU found). This takes a few minutes, once.")
     if not (VENV / "pyvenv.cfg").is_file():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    install = ("-m", "pip", "install", "--quiet", "--no-compile", "--constraint", "constraints.txt")
+    install = ("-m", "pip", "install", "--quiet", "--constraint", "constraints.txt")
     if python(*install, torch_requirement(constraints, gpu), "--editable", ".[dev]"):
         sys.exit("The installation failed; pip's messages are above.")
     stamp.write_text(wanted, encoding="utf-8")
