@@ -219,6 +219,13 @@ stages:
       - metrics/explain/keywords.png: {cache: false}
       - metrics/explain/sentences: {cache: false}
 
+  audit:
+    cmd: python stages/audit.py
+    deps: [data/code/audit.txt, data/logits/variants, data/comments/dev.jsonl, data/sets/test, data/keywords.json,
+      data/note.txt]
+    params: [audit, evaluate, bootstrap, variants, seeds, domains]
+    outs: [data/report/audit.html, data/report/audit.json]
+
   # The ensemble paper
 
   member:

@@ -17,11 +17,11 @@ from ohae.files import write_text
 STAGES = Path(__file__).resolve().parent
 PACKAGE = Path(ohae.__file__).resolve().parent
 _MODULE_NAME = re.compile(r"ohae(\.\w+)+")
-_FILE_NAME = re.compile(r"[\w-]+\.[a-z0-9.]+")
+_FILE_NAME = re.compile(r"[a-z][a-z0-9_.-]{0,60}")
 
 
 def code_of(script: Path) -> dict[str, Path]:
-    """The script, the modules that it can import, and the data files that those name; by portable path."""
+    """The script, the modules that it can import, and the data files or folders that those name; by portable path."""
     found: set[Path] = set()
     waiting = [script]
     while waiting:
@@ -47,7 +47,8 @@ def _named_by(node: ast.AST, folder: Path) -> Iterator[Path]:
         case ast.Constant(str(text)) if _MODULE_NAME.fullmatch(text):  # As given to import_module.
             modules = [text]
         case ast.Constant(str(text)) if _FILE_NAME.fullmatch(text):
-            yield from (path for path in folder.rglob(text) if path.suffix != ".py")
+            if not (folder / text / "__init__.py").exists():
+                yield from (path for path in [folder / text, *(folder / text).rglob("*")] if path.is_file())
     for module in modules:
         first, *rest = module.split(".")
         stem = PACKAGE.joinpath(*rest) if first == "ohae" else STAGES / module

@@ -40,6 +40,7 @@ def test_every_stage_depends_on_the_code_that_it_really_imports(tmp_path):
         assert [file for file in files if not file.endswith(tuple(listed[script]))] == [], script
     assert {"ohae/models/boosted.py", "ohae/models/ngram.py"} <= set(listed["score"])
     assert "ohae/corpora/published.tsv" in listed["fetch"]
+    assert "ohae/report/audit/templates/sections.html" in listed["audit"]
     assert not [
         name for name in listed["train"] if name.startswith(("ohae/evaluation", "ohae/sampling", "ohae/report"))
     ]
