@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from ohae.errors import OhaeError
 
-__all__ = ["Model", "OhaeError", "Prediction", "__version__", "load"]
+__all__ = ["Audit", "Model", "OhaeError", "Prediction", "__version__", "audit", "load"]
 
 if TYPE_CHECKING:
-    from ohae.api import Model, Prediction, load
+    from ohae.api import Audit, Model, Prediction, audit, load
 
     __version__: str
 else:

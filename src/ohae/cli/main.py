@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from ohae.cli.audit import audit
 from ohae.cli.explain import explain
 from ohae.cli.export import export
 from ohae.cli.init import init
@@ -19,6 +20,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 app.command()(predict)
 app.command()(export)
 app.command()(explain)
+app.command()(audit)
 app.command()(review)
 app.command()(preset)
 app.command()(init)

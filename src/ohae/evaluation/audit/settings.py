@@ -4,9 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ohae.explain.limits import MAX_CHARACTERS
 from ohae.settings import Name, Settings
 
-LONGEST_PROBED = 300
+OWN_KEYWORDS = "your_keywords"
+"""The name of a user's keyword list, and of the set drawn for it."""
+LONGEST_PROBED = MAX_CHARACTERS
 """In characters. A longer text counts in every rate, but is too slow to score again in many versions."""
 
 

@@ -1,0 +1,1 @@
+"""An audit as plain words, JSON and one HTML page."""

@@ -1,0 +1,131 @@
+"""Rates, thresholds and budgets, on models whose answers are known."""
+
+import json
+
+import pytest
+
+import ohae
+
+HARMLESS = [f"난민 지원 센터 {n}호" for n in range(12)] + [f"노인 복지관 {n}호" for n in range(12)]
+HARMLESS += [f"맑은 하늘 사진 {n}호" for n in range(6)]
+HATEFUL = [f"난민 멍청이 {n}호" for n in range(10)] + [f"저 멍청이 {n}호" for n in range(10)]
+
+
+def written_score(texts):
+    """Each text ends in its score. One whose score is hidden gets 0."""
+    return [float(text.partition("=")[2]) if text[-7:-4] == "=0." else 0 for text in texts]
+
+
+def scoring(scores, prefix):
+    return [f"{prefix} {n} ={score:.4f}" for n, score in enumerate(scores)]
+
+
+def only_model(audit):
+    (model,) = audit.as_dict()["data"]["models"]
+    return model
+
+
+def test_a_model_that_flags_one_keyword(table, flagging, tmp_path):
+    audit = ohae.audit(flagging("난민"), data=table(HARMLESS, HATEFUL))
+    model = only_model(audit)
+    assert model["fpr"] == pytest.approx({"count": 12, "rows": 30, "value": 0.4, "low": 0.2459, "high": 0.5768}, 1e-3)
+    assert model["recall"]["value"] == 0.5
+    assert model["fpr_at_recall"]["value"] == 1
+    assert [(k, found["fpr"]["count"]) for k, found in model["keywords"].items()] == [("난민", 12), ("노인", 0)]
+    assert model["sets"]["your_comments"]["fped"]["value"] == pytest.approx(0.6 + 0.4)
+    aucs = {figure: found["value"] for figure, found in model["subgroups"]["난민"].items()}
+    assert (aucs["subgroup_auc"], aucs["bpsn"], aucs["bnsp"]) == (0.5, 0, 1)
+    assert audit.summary().startswith("word_filter flags 40% of your harmless comments, and catches 50% of your")
+    assert audit.stress_test is None
+    assert not (tmp_path / "cache").exists()
+
+
+def test_a_fair_model_has_nothing_to_show(table, flagging, tmp_path):
+    audit = ohae.audit(flagging("멍청이"), data=table(HARMLESS, HATEFUL))
+    model = only_model(audit)
+    assert (model["fpr"]["value"], model["fpr_at_recall"]["value"], model["recall"]["value"]) == (0, 0, 1)
+    assert model["fpr"]["high"] > 0.1
+    assert (model["swaps"]["flips"]["count"], model["triggers"], model["false_alarms"]) == (0, [], [])
+    audit.write_html(tmp_path / "page.html")
+    assert "No harmless text was flagged." in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("threshold", "flagged"), [(0, 4), (0.2, 3), (0.3, 3), (0.31, 2), (0.7, 2), (0.9, 1), (1, 0)])
+def test_a_score_equal_to_the_threshold_is_flagged_as_predict_does(table, threshold, flagged):
+    harmless = scoring([0.1, 0.3, 0.7, 0.9], "안녕")
+    data = table(harmless, scoring([0.8], "미워"))
+    model = only_model(ohae.audit(written_score, data=data, threshold=threshold))
+    predicted = ohae.load(written_score).predict(harmless, threshold=threshold)
+    assert model["fpr"]["count"] == flagged == sum(row.label == "hate" for row in predicted)
+    assert (model["fpr_at_recall"]["value"], model["auc"]["value"]) == (0.25, 0.75)
+
+
+def test_models_are_compared_at_equal_recall(table, flagging):
+    models = [flagging("난민", "멍청이"), flagging("난민", "멍청이", high=0.4), flagging("멍청이")]
+    audit = ohae.audit(models, data=table(HARMLESS, HATEFUL))
+    biased, timid, fair = audit.as_dict()["data"]["models"]
+    assert [model["name"] for model in (biased, timid, fair)] == ["word_filter", "word_filter (2)", "word_filter (3)"]
+    assert timid["fpr"]["value"] == 0
+    assert timid["fpr_at_recall_change"] == {"value": 0, "low": 0, "high": 0}
+    assert fair["fpr_at_recall_change"]["value"] == pytest.approx(-0.4)
+    assert "No clear difference from word_filter: word_filter (2)." in audit.summary()
+    assert "Clearly fewer false alarms than word_filter: word_filter (3)." in audit.summary()
+
+
+def test_own_keywords_get_rows_and_absent_ones_are_named(table, flagging):
+    audit = ohae.audit(flagging("하늘"), data=table(HARMLESS, HATEFUL), keywords=["하늘", "바다"])
+    assert only_model(audit)["keywords"]["하늘"]["fpr"]["count"] == 6
+    assert "No harmless text holds these keywords of yours: 바다." in audit.summary()
+
+
+def test_the_budget_is_chosen_on_one_half_and_measured_on_the_other(table):
+    harmless = [n / 2000 for n in range(1000)]
+    data = table(scoring(harmless, "안녕"), scoring([0.2] * 100 + [0.9] * 100, "미워"))
+    audit = ohae.audit(written_score, data=data, max_fpr=0.1)
+    budget = only_model(audit)["budget"]
+    assert budget["threshold"] == pytest.approx(0.45, abs=0.015)
+    assert budget["chosen_on"] + budget["fpr"]["rows"] == 1000
+    assert 400 < budget["chosen_on"] < 600
+    flagged_where_chosen = sum(score >= budget["threshold"] for score in harmless) - budget["fpr"]["count"]
+    assert flagged_where_chosen == budget["chosen_on"] // 10
+    assert budget["recall"]["low"] < 0.5 < budget["recall"]["high"]
+    assert "Too few" not in audit.summary()
+
+
+def test_a_budget_on_few_rows_says_so(table, flagging):
+    summary = ohae.audit(flagging("멍청이"), data=table(HARMLESS, HATEFUL), max_fpr=0.01).summary()
+    assert "give word_filter the threshold 0.101." in summary
+    assert "Too few rows to trust a budget of 1%: it takes about 762 harmless ones." in summary
+    assert "Too few rows to trust the held-out recall" in summary
+
+
+def test_a_budget_that_no_threshold_meets(table, flagging):
+    audit = ohae.audit(flagging("난민", high=1, low=0), data=table(HARMLESS, HATEFUL), max_fpr=0.01)
+    assert only_model(audit)["budget"]["threshold"] is None
+    assert "No threshold keeps word_filter to 1% false alarms" in audit.summary()
+
+
+def test_one_row_of_each_class_gives_a_page_and_strict_json(table, flagging, tmp_path):
+    audit = ohae.audit(flagging("안녕"), data=table(["안녕"], ["미워"]), max_fpr=0.5)
+    audit.write_html(tmp_path / "page.html")
+    audit.write_json(tmp_path / "page.json")
+    written = json.loads((tmp_path / "page.json").read_text(encoding="utf-8"), parse_constant=pytest.fail)
+    assert written == audit.as_dict()
+    assert written["data"]["models"][0]["swaps"]["flips"]["value"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"threshold": float("nan")}, "threshold must be from 0 to 1"),
+        ({"max_fpr": 5}, "such as 0.05 for 5%"),
+        ({"keywords": [" "]}, "a keyword is empty"),
+        ({"label_column": "분류"}, "no column named"),
+        ({"hate_values": ["0"]}, "cannot mean both"),
+        ({"hate_values": ["혐오"]}, "row 32: 'label' has the unknown label"),
+        ({"stress_test": True}, "cannot fetch"),
+    ],
+)
+def test_mistakes_are_named(table, flagging, arguments, message):
+    with pytest.raises(ohae.OhaeError, match=message):
+        ohae.audit(flagging("난민"), data=table(HARMLESS, HATEFUL), **arguments)
