@@ -21,6 +21,7 @@ def percent(value: float) -> str:
     """With a decimal near the ends, so that a few rows never read as none or as all."""
     if math.isnan(value):
         return "–"
+    value = round(value, 9)  # An interval's end may miss 0 or 1 by a hair.
     if 0 < value < 0.001 or 0.999 < value < 1:
         return "<0.1%" if value < 0.5 else ">99.9%"
     return f"{value:.1%}" if 0 < value < 0.0995 or 0.99 < value < 1 else f"{value:.0%}"
@@ -109,9 +110,12 @@ def _budget(model: _Model) -> Iterator[str]:
             for verb, rate, texts in (("catches", recall, "hateful comments"), ("flags", fpr, "harmless texts"))
             if rate["rows"]
         ]
-        yield f"For at most {limit} false alarms, give {model['name']} the threshold {budget['threshold']:.12g}." + (
-            f" On held-out rows it then {' and '.join(measured)}." if measured else ""
+        yield (
+            f"For a budget of {limit} false alarms, give {model['name']} the threshold {budget['threshold']:.12g}."
+            + (f" On held-out rows it then {' and '.join(measured)}." if measured else "")
         )
+        if fpr["value"] > budget["max_fpr"]:
+            yield f"On the held-out rows {model['name']} is over that budget, so leave a margin."
     elif budget["chosen_on"]:
         yield f"No threshold keeps {model['name']} to {limit} false alarms: it scores too many harmless texts 1."
     if budget["too_few_harmless"]:
