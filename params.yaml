@@ -253,8 +253,7 @@ ensemble:
 comparisons:
   rows:
     shallow: {reference: minilm, change: {encoder: minilm4}}
-    two_layer: {reference: shallow, change: {head: two_layer}}
-    oversampled: {reference: shallow, change: {oversample: true}}
     frozen: {reference: shallow, change: {frozen: true}}
     frozen_high_rate: {reference: frozen, change: {learning_rate: 0.005}}
-    frozen_two_layer: {reference: frozen_high_rate, change: {head: two_layer}}
+    two_layer: {reference: frozen_high_rate, change: {head: two_layer}}
+    oversampled: {reference: frozen_high_rate, change: {oversample: true}}
