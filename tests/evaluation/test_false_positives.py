@@ -6,6 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
+from ohae.evaluation.binary import interval
 from ohae.evaluation.false_positives import figures, headline, interval_rows, keyword_rows, over_seeds, recall_curve
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.subgroups import subgroup_aucs
@@ -76,6 +77,15 @@ def test_fped_subsets_and_paired_differences():
     assert rate["high"] - rate["low"] > 0.5
     assert (rate["change_low"], rate["change"], rate["change_high"]) == (0, 0, 0)
     assert rows["all", "accuracy"]["change"] == -0.75
+
+
+def test_fpeds_interval_holds_its_value_where_resampling_only_adds_gaps():
+    words = ["여자", "남자", "노인", "난민", "환자"]
+    news = [Record("s", "d", f"{word} {i}명", NEWS[0].tags) for word in words for i in range(6)]
+    lists = KeywordLists(lists={"all": words}, exceptions={})
+    suite = Suite.of({"dev": DEV}, {"news": news}, lists, SUITE.settings, BootstrapSettings(resamples=200, seed=0))
+    fped = interval(figures(suite, MARGINS | {"news": np.tile([1.0, -1], 15)})["news", "fped"])
+    assert fped["low"] == fped["value"] == 0 < fped["high"]
 
 
 def test_rates_by_keyword_and_against_recall():

@@ -13,6 +13,7 @@ from support import checkpoints
 from support.project import ROOT, Project
 
 DOMAINS = ("petition", "news", "conversation")
+PLANTED = (checkpoints.SAMPLE / "news.txt").read_text(encoding="utf-8").splitlines()[:15]
 
 
 def trained(stages):
@@ -23,6 +24,9 @@ def trained(stages):
 def project(tmp_path_factory):
     project = Project.checkout(tmp_path_factory.mktemp("project"), "sample")
     project.use_checkpoint(checkpoints.multilingual(tmp_path_factory.mktemp("checkpoint")))
+    # Some of these would be test sentences, were they not in an augmentation pool too.
+    with (project.folder / "data/sample/formal.txt").open("a", encoding="utf-8") as pool:
+        pool.write("\n".join(PLANTED))
     both = {"augment": ["formal"], "soc": {"keywords": "pmi", "alpha": 0.1, "occurrences": 2}}
     project.set({"variants": {"baseline": {"augment": []}, "both": both}})
     project.set({"ensemble.tasks": {"hate": {"members": ["minilm", "ngram"]}}})
@@ -62,7 +66,8 @@ def test_no_held_out_sentence_is_in_any_training_input(project):
     ]
     inputs = [*data.glob("training/*/rows.jsonl"), *data.glob("domains/pool/*"), data / "comments/tasks/train.jsonl"]
     seen = {fingerprint(record.text) for path in inputs for record in read_records(path)}
-    assert len(held_out) > 200 < len(seen)
+    assert seen & set(map(fingerprint, PLANTED))
+    assert len(held_out) > 200
     assert not seen & {fingerprint(record.text) for record in held_out}
 
 
@@ -109,7 +114,8 @@ def test_a_run_from_the_wheel_gives_identical_metrics_and_follows_an_upgrade(pro
     second = Project(tmp_path / "second", package=tmp_path / "site")
     second.folder.mkdir()
     second.run(sys.executable, "-m", "ohae.cli.main", "init", ".", "--preset", "sample")
-    shutil.copy(project.folder / "params.yaml", second.folder)
+    for name in ("params.yaml", "data/sample/formal.txt"):
+        shutil.copy(project.folder / name, second.folder / name)
     second.repro("report")
     results = second.results()
     assert "metrics/variants/both.json" in results

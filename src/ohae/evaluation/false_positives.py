@@ -113,9 +113,16 @@ def _harmless(suite: Suite, sample: Sample, margins: Floats, thresholds: Floats)
     overall = share(flagged, weights)
     yield ("accuracy",), 1 - overall
     yield ("fpr_at_recall",), share(flagged_at_recall, weights)
-    gaps = [abs(overall - share(flagged[rows], weights[:, rows])) for rows in sample.holds.values()]
-    yield ("fped",), np.nansum(gaps, axis=0)
+    yield ("fped",), _fped(sample, flagged, overall)
     for name, rows in subsets(suite, sample).items():
         if rows.any():
             yield (name, "accuracy"), share(~flagged[rows], weights[:, rows])
             yield (name, "fpr_at_recall"), share(flagged_at_recall[:, rows], weights[:, rows])
+
+
+def _fped(sample: Sample, flagged: Flags, overall: Floats) -> Floats:
+    gaps = [abs(overall - share(flagged[rows], sample.weights[:, rows])) for rows in sample.holds.values()]
+    sums: Floats = np.nansum(gaps, axis=0)
+    # Resampling noise only widens absolute gaps, so the resamples are centred on the sample's own value.
+    sums[1:] = np.maximum(sums[1:] - sums[1:].mean() + sums[0], 0)
+    return sums

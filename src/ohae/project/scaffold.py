@@ -14,7 +14,7 @@ _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
 # DVC cannot watch an installed package, so there the stage that hashes the code always runs.
 _WATCHED_SOURCE, _ALWAYS = b"deps: [stages, src/ohae]", b"always_changed: true"
-_GITIGNORE = "__pycache__/\n/dvc_plots/\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
+_GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
