@@ -20,8 +20,8 @@ These are not like for like:
 
 - The thesis's test sets are not public. Ours are drawn from other text, and reviewed by other judges.
 - It does not print its label mapping. Ours is `{mapping}`; `constant` shows what always answering "hate" scores.
-- It tuned all of `klue/bert-base` and selected on dev. This run tuned `{checkpoint}` ({layers} layers) and
-  selected on {select_on}.
+- It tuned all of `klue/bert-base` and selected on dev. This run selected on {select_on}, and tuned {layers} layers of
+  `{checkpoint}`.
 - Accuracy on harmless sentences rises with the threshold alone. The first table holds recall fixed instead.
 """
 
@@ -75,7 +75,7 @@ class ThesisPage:
         def cell(model: str, place: int) -> str:
             name, figure = _THESIS_COLUMNS[place]
             ours = self._rows.get((model, name, "all", figure))
-            theirs = f"{_THESIS[model][place]:.3f}" if model in _THESIS else "–"
+            theirs = str(_THESIS[model][place]) if model in _THESIS else "–"
             return f"{float(ours['value']):.3f} / {theirs}" if ours else f"– / {theirs}"
 
         header = ["model", *(f"{self._marked(name)} {figure}" for name, figure in _THESIS_COLUMNS)]

@@ -34,7 +34,7 @@ def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) ->
 def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
     domains, models = _grouped(rows, "domain"), list(_grouped(rows, "model"))
     keywords = sorted(_grouped(rows, "keyword"))
-    title = f"False positive rate by keyword at {recall:.0%} recall (blank: no sentence)"
+    title = f"False positive rate by keyword at {recall:.0%} recall (in brackets: sentences)"
     with figure(path, max(6, 3.4 * len(domains)), 2 + 0.19 * len(keywords), title, note) as drawing:
         for axes, (domain, group) in zip(_panels(drawing, len(domains), False), domains.items(), strict=False):
             rates = {(row["keyword"], row["model"]): float(row["fpr_at_recall"]) for row in group}
@@ -47,7 +47,7 @@ def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -
                     axes.text(x, y, f"{rate:.0%}", ha="center", va="center", fontsize=7, color=colour)
             axes.set_yticks(range(len(keywords)), [f"{keyword} ({counts.get(keyword, 0)})" for keyword in keywords])
             axes.set_xticks(range(len(models)), models, rotation=45, ha="right")
-            axes.set_title(f"{domain} (sentences)")
+            axes.set_title(domain)
 
 
 def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
