@@ -125,9 +125,18 @@ stages:
 
   # The thesis
 
+  mine:
+    cmd: python stages/mine.py
+    deps: [data/code/mine.txt, data/domains/pool, data/models/ngram, data/keywords.json, data/note.txt]
+    params: [mine, domains]
+    outs: [data/mined.jsonl]
+    metrics:
+      - metrics/data/mined.json: {cache: false}
+
   augment:
     cmd: python stages/augment.py
-    deps: [data/code/augment.txt, data/comments, data/corpus/augmentation.jsonl, data/keywords.json, data/note.txt]
+    deps: [data/code/augment.txt, data/comments, data/corpus/augmentation.jsonl, data/mined.jsonl, data/keywords.json,
+      data/note.txt]
     params: [augment]
     outs: [data/augment]
     metrics:
@@ -158,7 +167,7 @@ stages:
     matrix:
       variant: ${variants}
       seed: ${seeds}
-    cmd: python stages/train.py ${item.variant} ${item.seed}
+    cmd: ${launcher} stages/train.py ${item.variant} ${item.seed}
     deps: [data/code/train.txt, "data/training/${item.variant}", data/comments/valid.jsonl,
       "data/encoders/${train.encoder}", data/sampler]
     params: [train, "variants.${item.variant}"]
@@ -231,7 +240,7 @@ stages:
   member:
     foreach: ${members.encoders}
     do:
-      cmd: python stages/member.py ${key}
+      cmd: ${launcher} stages/member.py ${key}
       deps: [data/code/member.txt, data/comments/tasks, data/comments/provenance.json, "data/encoders/${item.encoder}",
         data/note.txt]
       params: ["members.encoders.${key}"]

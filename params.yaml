@@ -91,8 +91,12 @@ describe:
   rows: 236
   sentiment_checkpoint: null
 
+mine:
+  flagged_from: 0.5
+  harmless_below: 0.5
+
 augment:
-  pools: {ugt: 844, formal: 844}
+  pools: {ugt: 844, formal: 844, mined: 844}
   seed: 0
 
 sampler:
@@ -125,6 +129,8 @@ encoders:
     layers: 2
     latin_pieces: 8000
 
+launcher: python
+
 train:
   encoder: minilm4
   pooling: mean
@@ -149,6 +155,7 @@ variants:
   baseline: {augment: []}
   aug_ugt: {augment: [ugt]}
   aug_formal: {augment: [formal]}
+  aug_mined: {augment: [mined]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
 

@@ -15,7 +15,8 @@ def main() -> None:
     matcher = KeywordLists.load(Path("data/keywords.json")).matcher()
     comments = {split: read_records(Path(f"data/comments/{split}.jsonl")) for split in ("train", "valid", "dev")}
     labelled = Seen(record for records in comments.values() for record in records)
-    candidates = [record for record in read_records(Path("data/corpus/augmentation.jsonl")) if record not in labelled]
+    offered = read_records(Path("data/corpus/augmentation.jsonl")) + read_records(Path("data/mined.jsonl"))
+    candidates = [record for record in offered if record not in labelled]
     excess = hate_excess(comments["train"], matcher)
     Path("data/augment").mkdir(exist_ok=True)
     metrics = {}

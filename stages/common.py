@@ -69,6 +69,8 @@ def run(main: Callable[..., None]) -> None:
     log.propagate = False
     try:
         main(*sys.argv[1:])
-    except OhaeError as error:
+    except (OhaeError, OSError) as error:
         log.error("error: %s", error)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -10,8 +10,9 @@ from ohae.training.settings import MemberSettings
 
 def main(name: str) -> None:
     trained = train_member(params(f"members.encoders.{name}", MemberSettings), Path(f"data/models/members/{name}"))
-    save_metrics(f"metrics/members/{name}.json", {"valid": trained.valid})
-    write_tsv(Path(f"metrics/members/{name}.tsv"), trained.curve)
+    if trained:
+        save_metrics(f"metrics/members/{name}.json", {"valid": trained.valid})
+        write_tsv(Path(f"metrics/members/{name}.tsv"), trained.curve)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from ohae.sampling.keyword_lists import KeywordSettings
 from ohae.sampling.parts import PartSettings
 from ohae.scrape.settings import ScrapeSettings
 from ohae.settings import Name, Settings
+from ohae.training.mining import MINED, MiningSettings
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
 from sources import Sources
 
@@ -52,10 +53,12 @@ class Parameters(Settings):
     keywords: KeywordSettings
     sample: SetSettings
     describe: DescriptionSettings
+    mine: MiningSettings
     augment: AugmentSettings
     sampler: SamplerSettings
     contexts: DrawSettings
     encoders: dict[Name, EncoderSettings]
+    launcher: str = Field(min_length=1)
     train: TrainSettings
     seeds: list[NonNegativeInt] = Field(min_length=1)
     variants: dict[Name, VariantSettings] = Field(min_length=1)
@@ -84,7 +87,8 @@ class Parameters(Settings):
         _once("domains", [*self.domains, *self.sources.used_for(CHALLENGE)], _NOT_SETS)
         _once("sources.files", self.sources.used_for(KEYWORDS), _NOT_LISTS)
         _known("sample.substitute_in", self.sample.substitute_in, self.domains)
-        pools = self.sources.used_for(AUGMENTATION)
+        pools = [MINED, *self.sources.used_for(AUGMENTATION)]
+        _once("sources", pools)
         _known("augment.pools", self.augment.pools, [*pools, *(("ugt", "formal") if "klue" in pools else ())])
         return self
 

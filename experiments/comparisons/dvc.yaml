@@ -7,7 +7,7 @@ stages:
     foreach: ${comparisons.rows}
     do:
       wdir: ../..
-      cmd: python stages/comparison.py ${key}
+      cmd: ${launcher} stages/comparison.py ${key}
       deps: [data/code/comparison.txt, data/comments/tasks, data/comments/provenance.json, data/encoders]
       params: [comparisons, members.encoders]
       outs: ["data/models/comparisons/${key}"]

@@ -26,7 +26,7 @@ def stages():
     for path in [ROOT / "dvc.yaml", *ROOT.glob("experiments/*/dvc.yaml")]:
         for stage in YAML(typ="safe").load(path)["stages"].values():
             stage = stage.get("do", stage)
-            yield re.match(r"python stages/(\w+)\.py", stage["cmd"])[1], stage["deps"]
+            yield re.search(r" stages/(\w+)\.py", stage["cmd"])[1], stage["deps"]
 
 
 def test_every_stage_depends_on_the_code_that_it_really_imports(tmp_path):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from ohae.corpora.records import read_records
-from ohae.files import read_json
+from ohae.files import read_json, write_text
 from support.layouts import add_naver, add_petitions
 from support.site import stall
 
@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 def start(script, folder, **sources):
     params = {"scrape": {"delay_seconds": 0}, "sources": {block: {"mine": entry} for block, entry in sources.items()}}
     (folder / "params.yaml").write_text(json.dumps(params), encoding="utf-8")
+    write_text(folder / "data/note.txt", "")
     command = [sys.executable, ROOT / "stages" / script, "mine"]
     return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8")
 

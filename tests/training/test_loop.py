@@ -11,7 +11,8 @@ from ohae.explain.contexts import Context
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.network import Network
 from ohae.training.batching import epoch_batches, oversampled
-from ohae.training.loop import occlusion_effects, train
+from ohae.training.loop import train
+from ohae.training.objective import occlusion_effects
 from ohae.training.optimiser import Optimiser
 from ohae.training.settings import SocSettings, TrainSettings
 from ohae.training.soc_penalty import SocPenalty

@@ -24,7 +24,7 @@ def penalty_and_gradient(batch, rng=None, **settings):
     def effects(contexts):
         return w * torch.tensor([1.0 + context.text.count("!") for context in contexts])
 
-    value = SocPenalty(SocSettings(keywords="toy", **settings))(batch, effects, rng)
+    value = SocPenalty(SocSettings(keywords="toy", **settings))(batch, effects, rng, slice(None))
     return value.item(), torch.autograd.grad(value, w)[0].item() if value.requires_grad else 0
 
 

@@ -1,7 +1,7 @@
 """From a domain's documents to their clean sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from pydantic import Field
 
@@ -27,7 +27,9 @@ def capped_documents(records: Iterable[Record], most: int | None) -> set[Documen
     return {key for keys in by_source.values() for key in sorted(keys, key=lambda key: draw("cap", *key))[:most]}
 
 
-def sentences_of(records: Iterable[Record]) -> Iterator[Record]:
-    for record in records:
-        for sentence in split_sentences(clean(normalise(record.text))):
-            yield Record(record.source, record.document, sentence)
+def sentences_of(records: Iterable[Record]) -> list[Record]:
+    return [
+        Record(record.source, record.document, sentence)
+        for record in records
+        for sentence in split_sentences(clean(normalise(record.text)))
+    ]

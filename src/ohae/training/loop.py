@@ -2,9 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +11,18 @@ import torch
 from tqdm import tqdm
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, CLASSES
+from ohae.corpora.tasks import CLASSES
 from ohae.errors import OhaeError
-from ohae.explain.contexts import Context
 from ohae.models.encoder import EncoderClassifier
+from ohae.training.checkpoint import Checkpoint
+from ohae.training.objective import Penalty, batch_losses, has_fast_bf16
 from ohae.training.optimiser import Optimiser
+from ohae.training.processes import Processes
 from ohae.training.rows import FrozenRows, Rows
 from ohae.training.settings import TrainSettings
-from ohae.training.soc_penalty import Effects
 from ohae.training.validation import validation_scores
 
 log = logging.getLogger(__name__)
-
-Penalty = Callable[[Sequence[Record], Effects, np.random.Generator], torch.Tensor]
 
 
 @dataclass(frozen=True)
@@ -43,57 +41,51 @@ def train(
     settings: TrainSettings,
     seed: int,
     penalties: Sequence[Penalty] = (),
+    checkpoints: Path | None = None,
 ) -> Trained:
+    """Given a folder for `checkpoints`, it saves its state at every validation, and goes on from there if killed."""
+    processes = Processes()
     _make_deterministic(seed)
     model = EncoderClassifier(encoder, settings, {task: CLASSES[task] for task in tasks})
-    bf16 = has_fast_bf16(model.device)
-    log.info("Training on %s in %s: %d rows", model.device, "bf16" if bf16 else "fp32", len(records))
+    precision = "bf16" if has_fast_bf16(model.device) else "fp32"
+    log.info("Training on %s in %s: %d rows", model.device, precision, len(records))
     rows = (FrozenRows if settings.frozen else Rows)(model, records, valid)
-    # Separate streams, so that a penalty changes neither the batches nor the dropout of the run it is compared with.
-    batch_rng, penalty_rng = np.random.default_rng(seed).spawn(2)
-    batches = rows.batches(settings, batch_rng)
-    optimiser = Optimiser(model.network, settings, len(batches))
-    best = _Best(settings.select_by)
-    curve, losses = [], []
-    for step, batch in enumerate(progress := tqdm(batches, desc="training", unit="batch", mininterval=1), 1):
-        with torch.autocast(model.device.type, torch.bfloat16, enabled=bf16):
-            model.network.train()
-            loss = rows.cross_entropy(batch)
-            # Without dropout, the two sides of an occlusion differ by the occlusion alone.
-            model.network.eval()
-            chosen, effects = [records[index] for index in batch], partial(occlusion_effects, model)
-            penalty = sum((p(chosen, effects, penalty_rng) for p in penalties), torch.zeros(()))
-        total = loss + penalty
-        if not total.isfinite():
+    batches = rows.batches(settings, np.random.default_rng(seed))
+    optimiser, history = Optimiser(model.network, settings, len(batches)), _History()
+    inputs = (encoder, tasks, records, valid, settings, seed, penalties, processes.count, model.device.type, precision)
+    checkpoint = Checkpoint(checkpoints, *inputs, torch.__version__) if checkpoints else None
+    if checkpoint and (saved := processes.from_first(checkpoint.load)):
+        model.network.load_state_dict(saved.pop("network"))
+        optimiser.load_state_dict(saved.pop("optimiser"))
+        history = _History(**saved.pop("history"))
+        log.info("Resuming after step %d of %d", history.step, len(batches))
+
+    losses = []
+    steps = range(history.step + 1, len(batches) + 1)
+    for step in (progress := tqdm(steps, "training", unit="batch", mininterval=1, disable=not processes.is_first)):
+        # Seeded by step, so that neither a restart nor a penalty changes the dropout of the steps that follow.
+        rng = np.random.default_rng([seed, step])
+        torch.manual_seed(int(rng.integers(2**31)) + processes.index)
+        own = batch_losses(rows, batches[step - 1], penalties, rng, processes.share)
+        losses.append(processes.total(own.detach()).tolist())
+        if not np.isfinite(losses[-1]).all():
             raise OhaeError(f"the loss is not finite at step {step}: lower learning_rate or the penalty's alpha")
-        total.backward()
+        if own.requires_grad:
+            own.sum().backward()
+        processes.add_up_gradients(optimiser.parameters)
         optimiser.update(step)
-        losses.append((loss.item(), penalty.item()))
-        if step % settings.validate_every == 0 or step == len(batches):
-            scores = validation_scores(rows.valid_logits(), valid)
-            means = dict(zip(("loss", "penalty"), np.mean(losses, axis=0).tolist(), strict=True))
-            curve.append({"step": step, **means, **{f"valid_{name}": score for name, score in scores.items()}})
-            progress.set_postfix(scores, refresh=False)
-            optimiser.validated(scores[settings.select_by])
-            best.offer(model.network, scores)
-            losses = []
-    model.network.load_state_dict(best.weights)
-    return Trained(model, best.scores, curve)
-
-
-def occlusion_effects(model: EncoderClassifier, contexts: Sequence[Context]) -> torch.Tensor:
-    whole = model.encoder.truncated([context.text for context in contexts])
-    occluded = [row.occluding([(c.start, c.end)]) for row, c in zip(whole, contexts, strict=True)]
-    logits: torch.Tensor = model.network(*model.encoder.pad(whole + occluded, model.device))[:, model.columns[BINARY]]
-    margins = logits[:, 1] - logits[:, 0]
-    return margins[: len(whole)] - margins[len(whole) :]
-
-
-def has_fast_bf16(device: torch.device) -> bool:
-    """Emulated bf16 is slower than fp32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.cpu._is_avx512_bf16_supported()
+        if step % settings.validate_every and step < len(batches):
+            continue
+        scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid))
+        progress.set_postfix(scores, refresh=False)
+        optimiser.validated(scores[settings.select_by])
+        history.add(step, np.mean(losses, axis=0).tolist(), scores, settings.select_by, model.network)
+        losses = []
+        if checkpoint and processes.is_first:
+            weights = model.network.state_dict()
+            checkpoint.save({"network": weights, "optimiser": optimiser.state_dict(), "history": vars(history)})
+    model.network.load_state_dict(history.best_weights)
+    return Trained(model, history.best_scores, history.curve)
 
 
 def _make_deterministic(seed: int) -> None:
@@ -103,13 +95,19 @@ def _make_deterministic(seed: int) -> None:
         torch.use_deterministic_algorithms(True, warn_only=True)
 
 
-class _Best:
-    def __init__(self, measure: str) -> None:
-        self._measure = measure
-        self.scores: dict[str, float] = {}
-        self.weights: dict[str, torch.Tensor] = {}
+@dataclass
+class _History:
+    """The validations so far."""
 
-    def offer(self, network: torch.nn.Module, scores: dict[str, float]) -> None:
-        if not self.scores or scores[self._measure] >= self.scores[self._measure]:
-            self.scores = scores
-            self.weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
+    step: int = 0
+    curve: list[dict[str, float]] = field(default_factory=list)
+    best_scores: dict[str, float] = field(default_factory=dict)
+    best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
+
+    def add(self, step: int, losses: list[float], scores: dict[str, float], by: str, network: torch.nn.Module) -> None:
+        self.step = step
+        valid = {f"valid_{name}": score for name, score in scores.items()}
+        self.curve.append({"step": step, "loss": losses[0], "penalty": losses[1], **valid})
+        if not self.best_scores or scores[by] >= self.best_scores[by]:
+            self.best_scores = scores
+            self.best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}

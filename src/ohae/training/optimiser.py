@@ -1,5 +1,7 @@
 """AdamW and the two learning-rate schedules."""
 
+from typing import Any
+
 import torch
 
 from ohae.models.network import Network
@@ -9,11 +11,11 @@ from ohae.training.settings import TrainSettings
 class Optimiser:
     def __init__(self, network: Network, settings: TrainSettings, steps: int) -> None:
         self._settings, self._steps = settings, steps
-        self._parameters = network.head_parameters() if settings.frozen else list(network.parameters())
+        self.parameters = network.head_parameters() if settings.frozen else list(network.parameters())
         embeddings = network.transformer.get_input_embeddings().weight
         groups = [
-            {"params": [p for p in self._parameters if p is embeddings], "factor": settings.embedding_factor},
-            {"params": [p for p in self._parameters if p is not embeddings], "factor": 1.0},
+            {"params": [p for p in self.parameters if p is embeddings], "factor": settings.embedding_factor},
+            {"params": [p for p in self.parameters if p is not embeddings], "factor": 1.0},
         ]
         self._adam = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
         self._halvings = 0
@@ -29,7 +31,7 @@ class Optimiser:
 
     def update(self, step: int) -> None:
         if self._settings.clip:
-            torch.nn.utils.clip_grad_norm_(self._parameters, self._settings.clip, foreach=True)
+            torch.nn.utils.clip_grad_norm_(self.parameters, self._settings.clip, foreach=True)
         for group in self._adam.param_groups:
             group["lr"] = self.rate(step) * group["factor"]
         self._adam.step()
@@ -38,3 +40,10 @@ class Optimiser:
     def validated(self, score: float) -> None:
         self._halvings += score < self._last_score
         self._last_score = score
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"adam": self._adam.state_dict(), "halvings": self._halvings, "last_score": self._last_score}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._adam.load_state_dict(state["adam"])
+        self._halvings, self._last_score = state["halvings"], state["last_score"]

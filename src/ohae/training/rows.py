@@ -16,7 +16,7 @@ from ohae.training.settings import TrainSettings
 
 class Rows:
     def __init__(self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record]) -> None:
-        self._model = model
+        self.model, self.records = model, records
         self._tokens = model.encoder.truncated([record.text for record in records])
         self._labels = {task: class_indices(records, task) for task in model.tasks}
         self._valid = [record.text for record in valid]
@@ -30,20 +30,20 @@ class Rows:
 
     def cross_entropy(self, batch: Indices) -> torch.Tensor:
         """The batch's mean, averaged over the tasks."""
-        logits = self._model.network.classify(self._features(batch))
+        logits = self.model.network.classify(self._features(batch))
         losses = [
             torch.nn.functional.cross_entropy(
                 logits[:, columns], torch.tensor(self._labels[task][batch]).to(logits.device)
             )
-            for task, columns in self._model.columns.items()
+            for task, columns in self.model.columns.items()
         ]
         return torch.stack(losses).mean()
 
     def valid_logits(self) -> dict[str, Floats]:
-        return self._model.logits(self._valid)
+        return self.model.logits(self._valid)
 
     def _features(self, batch: Indices) -> torch.Tensor:
-        model = self._model
+        model = self.model
         return model.network.features(*model.encoder.pad([self._tokens[index] for index in batch], model.device))
 
 
@@ -57,7 +57,7 @@ class FrozenRows(Rows):
         self._valid_features = model.window_features(self._valid)
 
     def valid_logits(self) -> dict[str, Floats]:
-        return self._model.classify(*self._valid_features)
+        return self.model.classify(*self._valid_features)
 
     def _features(self, batch: Indices) -> torch.Tensor:
         return self._cached[batch]

@@ -15,7 +15,7 @@ sources.pages:
   petition_pages: {kind: petitions, use: petition, path: data/sample/pages/petition}
 prepare.valid_share: 0.2
 prepare.dev_share: 0.2
-augment.pools: {ugt: 40, formal: 40}
+augment.pools: {ugt: 40, formal: 40, mined: 40}
 encoders:
   minilm2:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2

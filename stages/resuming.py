@@ -1,0 +1,20 @@
+"""Where a stage that trains keeps its checkpoints. DVC deletes a stage's outputs before it runs, so they are no output."""
+
+import hashlib
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ohae.training.processes import Processes
+
+
+@contextmanager
+def checkpoints_for(model: Path) -> Iterator[Path]:
+    """A folder for this model and this version of the stage's code. It goes once the block has saved the model."""
+    folder = Path("data/checkpoints", model.relative_to("data/models"))
+    code = Path("data/code", Path(sys.argv[0]).with_suffix(".txt").name).read_bytes()
+    yield folder / hashlib.sha256(code).hexdigest()[:16]
+    if Processes().is_first:
+        shutil.rmtree(folder, ignore_errors=True)
