@@ -17,7 +17,7 @@ MINED = Path("data/mined.jsonl")
 
 def main() -> None:
     matcher = KeywordLists.load(Path("data/keywords.json")).matcher()
-    work = partial(hard_negatives, Path("data/models/ngram").resolve(), matcher, params("mine", MiningSettings))
+    work = partial(hard_negatives, Path("data/models/ngram"), matcher, params("mine", MiningSettings))
     domains = list(params("domains", dict[str, object]))
     pool = (r.tagged(domain=d) for d in domains for r in stream_records(Path(f"data/domains/pool/{d}.jsonl")))
     write_records(MINED, chain.from_iterable(map_batches(work, batched(pool, _SENTENCES_PER_BATCH))))

@@ -1,4 +1,4 @@
-"""Where a stage that trains keeps its checkpoints. DVC deletes a stage's outputs before it runs, so they are no output."""
+"""Where a stage that trains keeps its checkpoints. They are no output, since DVC deletes those before a run."""
 
 import hashlib
 import shutil

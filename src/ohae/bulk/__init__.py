@@ -12,7 +12,7 @@ R = TypeVar("R")
 
 
 def map_batches(work: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
-    """The results in order, in bounded memory. OHAE_RAY, which is `local` or a cluster's address, moves the work to Ray."""
+    """The results in order, in bounded memory. OHAE_RAY, `local` or a cluster's address, moves the work to Ray."""
     if not (address := os.environ.get("OHAE_RAY")):
         return map(work, batches)
     try:

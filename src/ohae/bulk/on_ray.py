@@ -6,7 +6,7 @@ import pickle
 import site
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,14 +30,16 @@ _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False
 
 def map_on_ray(work: Callable[[T], R], batches: Iterable[T], address: str) -> Iterator[R]:
     """Ray runs a batch again if its worker dies. `work` may cache what it opens, since workers are reused."""
+    folder = Path.cwd()
 
     def run(row: dict[str, Any]) -> dict[str, Any]:
+        os.chdir(folder)  # So that `work` finds files as the driver would.
         try:
             return {"place": row["place"], "value": pickle.dumps(work(pickle.loads(row["value"])))}
         except OhaeError as error:
             return {"place": row["place"], "value": pickle.dumps(error)}
 
-    with _connected(address):
+    with nullcontext() if ray.is_initialized() else connected(address):
         for part in batched(batches, _BATCHES_PER_CPU * int(ray.cluster_resources().get("CPU", 1))):
             rows = [{"place": place, "value": pickle.dumps(batch)} for place, batch in enumerate(part)]
             done = ray.data.from_items(rows, override_num_blocks=len(rows)).map(run).take_all()
@@ -48,7 +50,7 @@ def map_on_ray(work: Callable[[T], R], batches: Iterable[T], address: str) -> It
 
 
 @contextmanager
-def _connected(address: str) -> Iterator[None]:
+def connected(address: str) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as scratch:
         try:
             _start_locally(Path(scratch)) if address == "local" else ray.init(address, **_QUIET)

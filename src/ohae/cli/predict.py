@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -35,23 +36,43 @@ def predict(
     """Print a JSON line with text, score and label for each row."""
     from tqdm import tqdm
 
+    from ohae.bulk import map_batches
     from ohae.corpora.tables import read_table
-    from ohae.models import prediction
-    from ohae.models.detector import open_detector
+    from ohae.models.prediction import in_batches
 
     kept = _columns_by_key(keep or [])
-    detector = open_detector(model, hate_labels, task)
+    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept)
+    job([])  # Refuses a bad model at once, even if there are no rows.
     columns = list(dict.fromkeys([column, *kept.values()]))
     rows = read_table(file, columns, format=options.reader_format(format), encoding=encoding, sheet=sheet)
     # Where the rows themselves scroll past, a bar would only tear them.
     with tqdm(unit=" rows", disable=sys.stdout.isatty() or not sys.stderr.isatty()) as progress:
-        for batch in prediction.in_batches(rows, lambda row: sum(map(len, row.cells.values()))):
-            results = prediction.predict(detector, [row.cells[column] for row in batch], threshold)
-            _print(
-                _json_line({key: row.cells[name] for key, name in kept.items()} | vars(result))
-                for row, result in zip(batch, results, strict=True)
-            )
-            progress.update(len(batch))
+        batches = in_batches((row.cells for row in rows), lambda cells: sum(map(len, cells.values())))
+        for lines in map_batches(job, batches):
+            _print(lines)
+            progress.update(len(lines))
+
+
+@dataclass(frozen=True)
+class _Job:
+    """From rows to JSON lines. It holds the model's name, not the model, so it can be sent to another process."""
+
+    model: str
+    hate_labels: tuple[str, ...]
+    task: str | None
+    threshold: float | None
+    column: str
+    kept: dict[str, str]
+
+    def __call__(self, rows: Sequence[Mapping[str, str]]) -> list[str]:
+        from ohae.models.prediction import open_once, predict
+
+        detector = open_once(self.model, self.hate_labels, self.task)
+        results = predict(detector, [cells[self.column] for cells in rows], self.threshold)
+        return [
+            _json_line({key: cells[name] for key, name in self.kept.items()} | vars(result))
+            for cells, result in zip(rows, results, strict=True)
+        ]
 
 
 def _columns_by_key(keep: Sequence[str]) -> dict[str, str]:

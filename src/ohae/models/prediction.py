@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from ohae.corpora.tasks import HATE, NOT_HATE
 from ohae.errors import OhaeError
-from ohae.models.detector import Detector
+from ohae.models.detector import Detector, open_detector
 from ohae.text.normalise import normalise
 
 T = TypeVar("T")
@@ -14,6 +15,9 @@ T = TypeVar("T")
 # Enough rows to sort into batches of one length, and few enough characters to bound memory on long texts.
 _BATCH_ROWS = 1024
 _BATCH_CHARACTERS = 100_000
+
+open_once = lru_cache(maxsize=1)(open_detector)
+"""For a process that is handed batch after batch."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """From a domain's documents to their clean sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pydantic import Field
 
+from ohae.bulk import batched, map_batches
 from ohae.corpora.records import Record
 from ohae.sampling.draws import draw
 from ohae.settings import Settings
@@ -13,6 +15,7 @@ from ohae.text.normalise import normalise
 from ohae.text.sentences import split_sentences
 
 DocumentKey = tuple[str, str]
+_TEXTS_PER_BATCH = 256
 
 
 class DomainSettings(Settings):
@@ -27,7 +30,11 @@ def capped_documents(records: Iterable[Record], most: int | None) -> set[Documen
     return {key for keys in by_source.values() for key in sorted(keys, key=lambda key: draw("cap", *key))[:most]}
 
 
-def sentences_of(records: Iterable[Record]) -> list[Record]:
+def sentences_of(records: Iterable[Record]) -> Iterator[Record]:
+    return chain.from_iterable(map_batches(_split, batched(records, _TEXTS_PER_BATCH)))
+
+
+def _split(records: Iterable[Record]) -> list[Record]:
     return [
         Record(record.source, record.document, sentence)
         for record in records

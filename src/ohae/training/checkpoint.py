@@ -15,17 +15,13 @@ log = logging.getLogger(__name__)
 
 
 class Checkpoint:
-    def __init__(self, folder: Path, *inputs: object) -> None:
-        """Named by a hash of all that the run depends on: files, folders, and values with a complete `repr`."""
+    def __init__(self, folder: Path, *inputs: Any) -> None:
+        """Named by a hash of all that the run depends on: folders of files, and values with a complete `repr`."""
         digest = hashlib.sha256()
         for given in inputs:
-            files = (
-                [path for path in [given, *sorted(given.rglob("*"))] if path.is_file()]
-                if isinstance(given, Path)
-                else []
-            )
-            for content in map(Path.read_bytes, files) if files else [ascii(given).encode()]:
-                digest.update(hashlib.sha256(content).digest())
+            is_folder = isinstance(given, Path)
+            for part in map(Path.read_bytes, sorted(given.iterdir())) if is_folder else [ascii(given).encode()]:
+                digest.update(hashlib.sha256(part).digest())
         self._path = folder / f"{digest.hexdigest()}.pt"
 
     def save(self, state: dict[str, Any]) -> None:

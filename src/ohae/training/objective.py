@@ -15,7 +15,7 @@ from ohae.training.rows import Rows
 from ohae.training.soc_penalty import Effects
 
 Penalty = Callable[[Sequence[Record], Effects, np.random.Generator, slice], torch.Tensor]
-"""Sees the whole batch, and returns the slice of its terms that this process computes. Its `repr` holds its settings."""
+"""Sees the whole batch, and returns the sum of this process's slice of its terms. Its `repr` holds its settings."""
 
 
 def batch_losses(

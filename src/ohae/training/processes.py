@@ -29,7 +29,7 @@ class Processes:
         return summed
 
     def add_up_gradients(self, parameters: Sequence[torch.nn.Parameter]) -> None:
-        """DistributedDataParallel expects one forward pass per step, but a penalty adds more, on some processes only."""
+        """DistributedDataParallel expects one forward pass per step, but a penalty adds some, on some processes."""
         if self.count > 1:
             own = [torch.zeros_like(p) if p.grad is None else p.grad for p in parameters]
             summed = self.total(torch.cat([gradient.flatten() for gradient in own]))

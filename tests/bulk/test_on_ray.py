@@ -1,0 +1,89 @@
+"""One local Ray instance, on loopback, against the local path."""
+
+import os
+import signal
+from functools import partial
+
+import psutil
+import pytest
+
+from ohae.bulk import batched, map_batches
+from ohae.cli.predict import _Job
+from ohae.corpora.records import Record
+from ohae.errors import OhaeError
+from ohae.sampling.documents import sentences_of
+from ohae.text.keywords import KeywordMatcher
+from ohae.training.mining import MiningSettings, hard_negatives
+from support.checkpoints import SAMPLE
+from support.tiny import INSULT, tiny_ngram
+
+LINES = (SAMPLE / "news.txt").read_text(encoding="utf-8").splitlines()
+RECORDS = [Record("news", str(n), f"{a} {b}") for n, (a, b) in enumerate(zip(LINES, LINES[1:], strict=False))]
+RECORDS += [Record("news", "x", f"노인 {INSULT}"), Record("news", "y", "깨진 \ud800 글자")]
+
+
+def all_jobs(model):
+    settings = MiningSettings(flagged_from=0.5, harmless_below=0.5)
+    mine = partial(hard_negatives, model, KeywordMatcher([INSULT], {}), settings)
+    score = _Job(str(model), (), None, None, "text", {"id": "id"})
+    return {
+        "sentences": list(sentences_of(RECORDS)),
+        "mined": list(map_batches(mine, batched(RECORDS, 20))),
+        "scores": list(map_batches(score, batched(({"id": r.document, "text": r.text} for r in RECORDS), 2))),
+    }
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return tiny_ngram(tmp_path_factory.mktemp("model"))
+
+
+@pytest.fixture(scope="module")
+def expected(model):
+    return all_jobs(model)
+
+
+@pytest.fixture(scope="module")
+def on_ray(expected):
+    """Keeps an instance open, which the calls in the tests then join."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OHAE_RAY", "local")
+        from ohae.bulk.on_ray import connected
+
+        with connected("local"):
+            yield
+
+
+def test_splitting_mining_and_scoring_give_the_same_rows(on_ray, model, expected):
+    assert len(expected["sentences"]) > len(RECORDS)
+    assert any(expected["mined"])
+    assert all_jobs(model) == expected
+
+
+def test_a_killed_worker_loses_and_repeats_nothing(on_ray, model, expected, tmp_path):
+    score, victim = _Job(str(model), (), None, None, "text", {"id": "id"}), tmp_path / "victim"
+
+    def dying_once(rows):
+        if rows[0]["id"] == "6" and not victim.exists():
+            victim.write_text(str(os.getpid()))
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        return score(rows)
+
+    rows = ({"id": record.document, "text": record.text} for record in RECORDS[:20])
+    assert list(map_batches(dying_once, batched(rows, 2))) == expected["scores"][:10]
+    assert int(victim.read_text()) != os.getpid()
+
+
+def test_a_users_mistake_in_a_worker_stays_one_line(on_ray, tmp_path):
+    with pytest.raises(OhaeError, match=r"^\S+ is not a model[^\n]*$"):
+        list(map_batches(_Job(str(tmp_path), (), None, None, "text", {}), [[{"text": "글"}]]))
+
+
+def test_the_instance_listens_on_loopback_only_and_reports_nothing(on_ray):
+    processes = psutil.Process().children(recursive=True)
+    listening = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
+    assert listening
+    assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+    assert {process.environ().get("RAY_USAGE_STATS_ENABLED", "0") for process in processes} == {"0"}
+    [reporter] = [process for process in processes if "--modules-to-load=UsageStatsHead" in process.cmdline()]
+    assert os.path.isfile(f"{reporter.environ()['HOME']}/ray_bootstrap_config.yaml")
