@@ -7,7 +7,7 @@ stages:
 
   check:
     cmd: python stages/check.py
-    deps: [data/code/check.txt]
+    deps: [data/code/check.txt, data/code/mitigations]
     params:
       - params.yaml:
     outs: [data/note.txt]
@@ -105,6 +105,12 @@ stages:
     metrics:
       - metrics/data/sets.json: {cache: false}
 
+  restyled:
+    cmd: python stages/restyled.py
+    deps: [data/code/restyled.txt, data/comments, data/domains/valid, data/domains/test, data/keywords.json]
+    params: [restyled, domains]
+    outs: [data/sets/restyled]
+
   describe:
     cmd: python stages/describe.py
     deps: [data/code/describe.txt, data/comments/train.jsonl, data/sets/test, data/corpus/sentiment.jsonl,
@@ -158,9 +164,9 @@ stages:
     foreach: ${variants}
     do:
       cmd: python stages/assemble.py ${key}
-      deps: [data/code/assemble.txt, data/contexts, data/keywords.json, data/comments/provenance.json,
-        data/corpus/credits.json]
-      params: ["variants.${key}"]
+      deps: [data/code/assemble.txt, data/code/mitigations, data/contexts, data/keywords.json, data/comments,
+        data/corpus, data/domains/pool, data/encoders]
+      params: ["variants.${key}", train, domains]
       outs: ["data/training/${key}"]
 
   train:
@@ -168,8 +174,7 @@ stages:
       variant: ${variants}
       seed: ${seeds}
     cmd: ${launcher} stages/train.py ${item.variant} ${item.seed}
-    deps: [data/code/train.txt, "data/training/${item.variant}", data/comments/valid.jsonl,
-      "data/encoders/${train.encoder}", data/sampler]
+    deps: [data/code/train.txt, "data/training/${item.variant}", data/comments/valid.jsonl, data/sampler]
     params: [train, "variants.${item.variant}"]
     outs: ["data/models/${item.variant}/${item.seed}", "data/curves/${item.variant}/${item.seed}.json"]
 
@@ -184,25 +189,42 @@ stages:
       variant: ${variants}
       seed: ${seeds}
     cmd: python stages/score.py data/models/${item.variant}/${item.seed} data/logits/variants/${item.variant}/${item.seed}
-      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/challenge
-    deps: [data/code/score.txt, "data/models/${item.variant}/${item.seed}", data/comments, data/sets/valid,
-      data/sets/test, data/challenge]
+      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
+    deps: [data/code/score.txt, "data/models/${item.variant}/${item.seed}", data/comments, data/sets, data/challenge]
     outs: ["data/logits/variants/${item.variant}/${item.seed}"]
 
   score_ngram:
     cmd: python stages/score.py data/models/ngram data/logits/ngram
-      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/challenge
-    deps: [data/code/score.txt, data/models/ngram, data/comments, data/sets/valid, data/sets/test, data/challenge]
+      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
+    deps: [data/code/score.txt, data/models/ngram, data/comments, data/sets, data/challenge]
     outs: [data/logits/ngram]
+
+  release:
+    cmd: python stages/release.py
+    # The logits and curves stand for the variants' models, since a list cannot be expanded into deps.
+    deps: [data/code/release.txt, data/logits/variants, data/curves, data/training, data/comments, data/sets,
+      data/keywords.json, data/note.txt]
+    params: [release, evaluate, bootstrap, variants, seeds, domains]
+    outs: [data/models/release]
+    metrics:
+      - metrics/release/choice.json: {cache: false}
+
+  score_release:
+    cmd: python stages/score.py data/models/release data/logits/release
+      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
+    deps: [data/code/score.txt, data/models/release, data/comments, data/sets, data/challenge]
+    outs: [data/logits/release]
 
   evaluate:
     cmd: python stages/evaluate.py
-    deps: [data/code/evaluate.txt, data/logits/variants, data/logits/ngram, data/comments, data/sets/valid,
-      data/sets/test, data/challenge, data/keywords.json, data/note.txt]
+    deps: [data/code/evaluate.txt, data/logits/variants, data/logits/release, data/logits/ngram,
+      metrics/release/choice.json, data/comments, data/sets, data/challenge, data/keywords.json, data/note.txt]
     params: [evaluate, bootstrap, variants, seeds, domains]
     outs:
+      - data/judged/variants.json
       - metrics/details: {cache: false}
     metrics:
+      - metrics/restyled: {cache: false}
       - metrics/variants: {cache: false}
       - metrics/valid: {cache: false}
 
@@ -216,9 +238,8 @@ stages:
 
   explain:
     cmd: python stages/explain.py
-    # The logits and curves stand for the variants' models, since a list cannot be expanded into deps.
-    deps: [data/code/explain.txt, data/logits/variants, data/curves, data/sampler, data/comments/valid.jsonl,
-      data/keywords.json, data/note.txt]
+    deps: [data/code/explain.txt, data/logits/variants, data/curves, data/models/release, metrics/release/choice.json,
+      data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
     params: [explain, variants, seeds]
     outs:
       - metrics/explain/keywords.tsv: {cache: false}
@@ -230,8 +251,8 @@ stages:
 
   audit:
     cmd: python stages/audit.py
-    deps: [data/code/audit.txt, data/logits/variants, data/comments/dev.jsonl, data/sets/test, data/keywords.json,
-      data/note.txt]
+    deps: [data/code/audit.txt, data/logits/variants, data/logits/release, metrics/release/choice.json,
+      data/comments/dev.jsonl, data/sets/test, data/keywords.json, data/note.txt]
     params: [audit, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/report/audit.html, data/report/audit.json]
 
@@ -310,6 +331,7 @@ stages:
       params: [bootstrap, ensemble]
       outs:
         - data/submissions/${key}.csv
+        - data/judged/${key}.json
         - metrics/tasks/${key}/README.md: {cache: false}
         - metrics/tasks/${key}/details.json: {cache: false}
         - metrics/tasks/${key}/weights.json: {cache: false}

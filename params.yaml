@@ -114,18 +114,15 @@ contexts:
 
 encoders:
   minilm4:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
     latin_pieces: 8000
   minilm12:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 12
     latin_pieces: 8000
   mbert2:
-    checkpoint: google-bert/bert-base-multilingual-cased
-    revision: 3f076fdb1ab68d5b2880cb87a0886f315b8146f8
+    checkpoint: google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
     layers: 2
     latin_pieces: 8000
 
@@ -160,6 +157,14 @@ variants:
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
 
 ngram: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 4, balanced: true}
+
+restyled:
+  endings: {polite: 라고 생각합니다., full_stop: .}
+
+release:
+  merit: {auc: 1, worst_fpr_at_recall: -0.25, worst_restyled_recall: 0.1}
+  calibration: platt
+  threshold: best_f1
 
 evaluate:
   recall: 0.8

@@ -12,21 +12,17 @@ from ohae.evaluation.audit.settings import AuditSettings
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.suite import EvaluationSettings, Margins, Suite
 from ohae.models.detector import Detector, open_detector
-from ohae.models.scores import Scores
 from ohae.report.audit.result import Audit
 from ohae.sampling.keyword_lists import KeywordLists
+from shown import shown_models
+from suites import Judging
 
 
 def variants(suite: Suite) -> Iterator[tuple[Detector, Margins]]:
-    """Each model with its stored margins. The baseline comes first, since the others are compared with it."""
-    seed = params("seeds", list[int])[0]
+    """Each model with its stored margins."""
     files = {suite.reference: "dev"} | {domain: f"test/{domain}" for domain in suite.domains}
-    for variant in sorted(params("variants", dict[str, object]), key=lambda name: name != "baseline"):
-        folder = f"data/logits/variants/{variant}/{seed}"
-        margins = {
-            n: s.margins(Scores.load(Path(folder, f"{files[n]}.json")), folder) for n, s in suite.samples.items()
-        }
-        yield replace(open_detector(Path(f"data/models/{variant}/{seed}")), name=variant), margins
+    for name, (model, logits) in shown_models().items():
+        yield replace(open_detector(model), name=name), Judging(suite, files).margins(logits)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from ohae.ensemble.members import read_logits
 from ohae.ensemble.selection import Selection
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.judged import Judged
 from ohae.evaluation.tasks import ScoredSet
 from ohae.files import write_text
 from ohae.report.ensemble_page import task_page
@@ -41,6 +42,9 @@ def main(task: str) -> None:
     plot_confusion(folder / "confusion.png", results, note())
     plot_weights(folder / "weights.png", results, note())
     plot_cooccurrence(folder / "cooccurrence.png", results, note())
+    methods = {key: selection.methods[name].combination for key, name in selection.headline.items()}
+    predicted = {key: combination.predict(dev.logits) for key, combination in methods.items()}
+    Judged.of_task(dev.records, dev.labels(task), predicted).save(Path(f"data/judged/{task}.json"))
     texts = [record.text for record in test.records]
     write_submission(Path(f"data/submissions/{task}.csv"), texts, test.predicted("selected", task))
 

@@ -3,42 +3,34 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+from scipy.special import logit
+
 from common import params, run, save_metrics
-from ohae.corpora.records import read_records
+from ohae.evaluation.binary import interval
 from ohae.evaluation.false_positives import figures, headline, interval_rows, keyword_rows, over_seeds, recall_curve
-from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.judged import Judged
+from ohae.evaluation.recall import kinds_of_hate, recall_by_kind, restyled_recall
 from ohae.evaluation.subgroups import subgroup_aucs, subgroup_rows
-from ohae.evaluation.suite import EvaluationSettings, Margins, Suite
-from ohae.models.scores import Scores
+from ohae.evaluation.suite import Margins, Suite
+from ohae.files import read_json
 from ohae.report.tsv import Row, write_tsv
-from ohae.sampling.keyword_lists import KeywordLists
+from suites import Judging, judging
+
+Models = Mapping[str, list[Margins]]
 
 
-def load(reference: str, part: str, challenges: list[str]) -> tuple[Suite, dict[str, list[Margins]]]:
-    """The sets, and each model's margins on them by seed."""
-    domains = list(params("domains", dict[str, object]))
-    labelled = {reference: read_records(Path(f"data/comments/{reference}.jsonl"))}
-    labelled |= {name: read_records(Path(f"data/challenge/{name}.jsonl")) for name in challenges}
-    suite = Suite.of(
-        labelled,
-        {domain: read_records(Path(f"data/sets/{part}/{domain}.jsonl")) for domain in domains},
-        KeywordLists.load(Path("data/keywords.json")),
-        params("evaluate", EvaluationSettings),
-        params("bootstrap", BootstrapSettings),
-    )
-    files = {reference: reference} | {c: f"challenge/{c}" for c in challenges} | {d: f"{part}/{d}" for d in domains}
-
-    def margins(folder: str) -> Margins:
-        return {n: s.margins(Scores.load(Path(folder, f"{files[n]}.json")), folder) for n, s in suite.samples.items()}
-
-    models = {
-        variant: [margins(f"data/logits/variants/{variant}/{seed}") for seed in params("seeds", list[int])]
-        for variant in params("variants", dict[str, object])
+def models_of(judged: Judging) -> Models:
+    """Each model's margins by seed."""
+    threshold = read_json(Path("metrics/release/choice.json"))["threshold"]
+    return {variant: judged.seeds_of(variant) for variant in params("variants", dict[str, object])} | {
+        "release": [judged.margins("data/logits/release", logit(threshold))],
+        "ngram": [judged.margins("data/logits/ngram")],
     }
-    return suite, models | {"ngram": [margins("data/logits/ngram")], "constant": [suite.always_hate()]}
 
 
-def write_figures(suite: Suite, models: Mapping[str, list[Margins]], folder: str, intervals: str) -> None:
+def write_figures(suite: Suite, trained: Models, folder: str, intervals: str) -> None:
+    models = {**trained, "constant": [suite.always_hate()]}
     measured = {name: over_seeds(figures, suite, seeds) for name, seeds in models.items()}
     for name, by_seed in measured.items():
         save_metrics(f"{folder}/{name}.json", headline(suite, by_seed))
@@ -46,18 +38,31 @@ def write_figures(suite: Suite, models: Mapping[str, list[Margins]], folder: str
     write_tsv(
         Path(intervals), ({"model": m, **row} for m in models for row in interval_rows(suite, measured[m], baseline))
     )
+    restyled = {name: [restyled_recall(suite, margins) for margins in seeds] for name, seeds in trained.items()}
+    means = {
+        name: {style: np.mean([s[style] for s in seeds]) for style in seeds[0]} for name, seeds in restyled.items()
+    }
+    save_metrics(f"metrics/restyled/{suite.reference}.json", means)
+
+
+def implicit_rows(suite: Suite, seeds: list[Margins]) -> Iterable[Row]:
+    recalls = over_seeds(recall_by_kind, suite, seeds)
+    for kind, rows in kinds_of_hate(suite).items():
+        yield {"kind": kind, "rows": int(rows.sum()), **interval(recalls[kind,].mean(axis=0))}
 
 
 def main() -> None:
-    write_figures(*load("valid", "valid", []), "metrics/valid", "metrics/details/valid_intervals.tsv")
-    suite, models = load("dev", "test", sorted(path.stem for path in Path("data/challenge").iterdir()))
+    valid, dev = judging("valid"), judging("dev")
+    write_figures(valid.suite, models_of(valid), "metrics/valid", "metrics/details/valid_intervals.tsv")
+    suite, models = dev.suite, models_of(dev)
     write_figures(suite, models, "metrics/variants", "metrics/details/intervals.tsv")
+    Judged.of_suite(suite, models).save(Path("data/judged/variants.json"))
 
-    del models["constant"]
     tables: dict[str, Mapping[str, Iterable[Row]]] = {
         "keywords": {name: keyword_rows(suite, seeds) for name, seeds in models.items()},
         "recall": {name: recall_curve(suite, seeds) for name, seeds in models.items()},
         "subgroups": {name: subgroup_rows(over_seeds(subgroup_aucs, suite, seeds)) for name, seeds in models.items()},
+        "implicit": {name: implicit_rows(suite, seeds) for name, seeds in models.items()},
     }
     for table, by_model in tables.items():
         rows = ({"model": name, **row} for name, its_rows in by_model.items() for row in its_rows)

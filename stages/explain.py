@@ -16,13 +16,14 @@ from ohae.report.explanation_image import plot_explanations
 from ohae.report.importance_plot import plot_importances
 from ohae.report.tsv import write_tsv
 from ohae.sampling.keyword_lists import KeywordLists
+from shown import shown_models
 
 OUT = Path("metrics/explain")
 
 
 def main() -> None:
     settings = params("explain", ExplainSettings)
-    variants, seed = list(params("variants", dict[str, object])), params("seeds", list[int])[0]
+    variants = shown_models()
     keywords = KeywordLists.load(Path("data/keywords.json"))
     occurrences = Occurrences.choose(
         (record.text for record in read_records(Path("data/comments/valid.jsonl"))),
@@ -34,8 +35,8 @@ def main() -> None:
 
     importances = {}
     drawings: dict[str, list[Explanation]] = {name: [] for name in settings.sentences}
-    for variant in tqdm(variants, desc="explaining"):
-        detector = replace(open_detector(Path(f"data/models/{variant}/{seed}")), name=variant)
+    for variant, (model, _) in tqdm(variants.items(), desc="explaining"):
+        detector = replace(open_detector(model), name=variant)
         importances[variant] = occurrences.importances(detector.margins)
         for name, text in settings.sentences.items():
             drawings[name].append(
@@ -47,7 +48,7 @@ def main() -> None:
         for name, its_keywords in keywords.lists.items()
     }
     save_metrics(str(OUT / "importance.json"), {"mean_square": squares})
-    rows = keyword_rows(importances, keywords.lists, "baseline" if "baseline" in variants else variants[0])
+    rows = keyword_rows(importances, keywords.lists, next(iter(variants)))
     write_tsv(OUT / "keywords.tsv", rows)
     plot_importances(OUT / "keywords.png", rows, note())
     for name, explanations in drawings.items():

@@ -34,7 +34,14 @@ def code_of(script: Path) -> dict[str, Path]:
 
 @cache
 def _needs(path: Path) -> list[Path]:
-    return [needed for node in ast.walk(ast.parse(path.read_bytes())) for needed in _named_by(node, path.parent)]
+    return [needed for node in _running(ast.parse(path.read_bytes())) for needed in _named_by(node, path.parent)]
+
+
+def _running(node: ast.AST) -> Iterator[ast.AST]:
+    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from _running(child)
 
 
 def _named_by(node: ast.AST, folder: Path) -> Iterator[Path]:
@@ -56,9 +63,11 @@ def _named_by(node: ast.AST, folder: Path) -> Iterator[Path]:
 
 
 def main() -> None:
-    for script in STAGES.glob("*.py"):
+    # A mitigation is imported by the name that a variant gives, so each has a list of its own.
+    mitigations = {f"mitigations/{path.stem}": path for path in (PACKAGE / "training/mitigations").glob("*.py")}
+    for listed, script in ({path.stem: path for path in STAGES.glob("*.py")} | mitigations).items():
         lines = (f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {name}\n" for name, path in code_of(script).items())
-        write_text(Path(f"data/code/{script.stem}.txt"), "".join(lines))
+        write_text(Path(f"data/code/{listed}.txt"), "".join(lines))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from ohae.evaluation.audit.settings import AuditSettings
 from ohae.evaluation.comparisons import ComparisonSettings
 from ohae.evaluation.description import DescriptionSettings
 from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.release import ReleaseSettings
 from ohae.evaluation.suite import EvaluationSettings
 from ohae.explain.contexts import DrawSettings, SamplerSettings
 from ohae.explain.settings import ExplainSettings
@@ -25,15 +26,17 @@ from ohae.sampling.documents import DomainSettings
 from ohae.sampling.harmless_sets import SetSettings
 from ohae.sampling.keyword_lists import KeywordSettings
 from ohae.sampling.parts import PartSettings
+from ohae.sampling.restyled import RestyledSettings
 from ohae.scrape.settings import ScrapeSettings
 from ohae.settings import Name, Settings
 from ohae.training.mining import MINED, MiningSettings
+from ohae.training.mitigation import Mitigation
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
 from sources import Sources
 
 # These name other models' folders and rows.
-_NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons")
-_NOT_SETS = ("valid", "dev", "train", "note", "credits", *USES)
+_NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons", "release", "trials")
+_NOT_SETS = ("valid", "dev", "train", "note", "credits", "restyled", *USES)
 _NOT_LISTS = ("identity", "pmi", "all", "natural", "substituted")
 
 
@@ -63,6 +66,8 @@ class Parameters(Settings):
     seeds: list[NonNegativeInt] = Field(min_length=1)
     variants: dict[Name, VariantSettings] = Field(min_length=1)
     ngram: NgramSettings
+    restyled: RestyledSettings
+    release: ReleaseSettings
     evaluate: EvaluationSettings
     bootstrap: BootstrapSettings
     explain: ExplainSettings
@@ -112,14 +117,24 @@ class Parameters(Settings):
         _once("seeds", map(str, self.seeds))
         _once("variants", self.variants, _NOT_VARIANTS)
         _known("train.encoder", [self.train.encoder], self.encoders)
-        lists = ["identity", "pmi", *self.sources.used_for(KEYWORDS)]
         for name, variant in self.variants.items():
-            _known(f"variants.{name}.augment", variant.augment, self.augment.pools)
-            if variant.soc:
-                _known(f"variants.{name}.soc.keywords", [variant.soc.keywords], lists)
-                if self.train.frozen:
-                    raise ValueError(f"variants.{name}.soc needs train.frozen: false")
+            self.check_variant(f"variants.{name}", variant)
         return self
+
+    def check_variant(self, key: str, variant: VariantSettings) -> None:
+        try:
+            training = variant.training(self.train)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise ValueError(f"{key}.train.{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
+        _known(f"{key}.train.encoder", [training.encoder], self.encoders)
+        _known(f"{key}.augment", variant.augment, self.augment.pools)
+        lists = ["identity", "pmi", *self.sources.used_for(KEYWORDS)]
+        for name, mitigation in variant.mitigations.items():
+            if keywords := getattr(mitigation, "keywords", None):
+                _known(f"{key}.{name}.keywords", [keywords], lists)
+            if training.frozen and type(mitigation).penalty is not Mitigation.penalty:
+                raise ValueError(f"{key}.{name} needs train.frozen: false")
 
     @model_validator(mode="after")
     def _members_fit(self) -> Self:

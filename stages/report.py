@@ -4,6 +4,7 @@ from pathlib import Path
 
 from common import note, params, run
 from ohae.files import read_json, write_text
+from ohae.models.settings import EncoderSettings
 from ohae.report.thesis_page import ThesisPage
 from ohae.report.tsv import read_tsv, write_tsv
 from ohae.report.variant_plots import plot_against_recall, plot_by_domain, plot_by_keyword, plot_training
@@ -15,8 +16,8 @@ def main() -> None:
     recall = params("evaluate.recall", float)
     intervals = read_tsv(Path("metrics/details/intervals.tsv"))
     sets = read_json(Path("metrics/data/sets.json"))["test"]
-    encoder = params(f"encoders.{params('train.encoder', str)}", dict[str, object])
-    facts = params("prepare", dict[str, object]) | encoder | {"layers": encoder.get("layers") or "all"}
+    encoder = params(f"encoders.{params('train.encoder', str)}", EncoderSettings)
+    facts = params("prepare", dict[str, object]) | {"checkpoint": encoder.name, "layers": encoder.layers or "all"}
     write_text(Path("metrics/README.md"), ThesisPage(intervals, sets).markdown(facts, recall, note()))
 
     by_domain = [

@@ -14,7 +14,8 @@ from ohae.training.processes import Processes
 def checkpoints_for(model: Path) -> Iterator[Path]:
     """A folder for this model and this version of the stage's code. It goes once the block has saved the model."""
     folder = Path("data/checkpoints", model.relative_to("data/models"))
-    code = Path("data/code", Path(sys.argv[0]).with_suffix(".txt").name).read_bytes()
+    lists = [Path(f"data/code/{Path(sys.argv[0]).stem}.txt"), *sorted(Path("data/code/mitigations").iterdir())]
+    code = b"".join(path.read_bytes() for path in lists)
     yield folder / hashlib.sha256(code).hexdigest()[:16]
     if Processes().is_first:
         shutil.rmtree(folder, ignore_errors=True)

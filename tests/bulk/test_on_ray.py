@@ -1,6 +1,8 @@
 """One local Ray instance, on loopback, against the local path."""
 
+import itertools
 import os
+import pathlib
 import signal
 from functools import partial
 
@@ -18,7 +20,7 @@ from support.checkpoints import SAMPLE
 from support.tiny import INSULT, tiny_ngram
 
 LINES = (SAMPLE / "news.txt").read_text(encoding="utf-8").splitlines()
-RECORDS = [Record("news", str(n), f"{a} {b}") for n, (a, b) in enumerate(zip(LINES, LINES[1:], strict=False))]
+RECORDS = [Record("news", str(n), f"{a} {b}") for n, (a, b) in enumerate(itertools.pairwise(LINES))]
 RECORDS += [Record("news", "x", f"노인 {INSULT}"), Record("news", "y", "깨진 \ud800 글자")]
 
 
@@ -86,4 +88,4 @@ def test_the_instance_listens_on_loopback_only_and_reports_nothing(on_ray):
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
     assert {process.environ().get("RAY_USAGE_STATS_ENABLED", "0") for process in processes} == {"0"}
     [reporter] = [process for process in processes if "--modules-to-load=UsageStatsHead" in process.cmdline()]
-    assert os.path.isfile(f"{reporter.environ()['HOME']}/ray_bootstrap_config.yaml")
+    assert pathlib.Path(f"{reporter.environ()['HOME']}/ray_bootstrap_config.yaml").is_file()

@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from ohae.training.soc_penalty import SocPenalty
 from safetensors.torch import load_file
 
 from ohae.corpora.records import Record
@@ -15,7 +16,6 @@ from ohae.training.loop import train
 from ohae.training.objective import occlusion_effects
 from ohae.training.optimiser import Optimiser
 from ohae.training.settings import SocSettings, TrainSettings
-from ohae.training.soc_penalty import SocPenalty
 from support import checkpoints
 
 ENDINGS = ["오늘 왔다", "영화를 봤다", "집에 있다", "노래를 한다", "밥을 먹었다", "길을 간다", "책을 샀다", "일을 한다"]

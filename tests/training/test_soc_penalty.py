@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 import torch
+from ohae.training.soc_penalty import SocPenalty
 
 from ohae.corpora.records import Record
 from ohae.training.settings import SocSettings
-from ohae.training.soc_penalty import SocPenalty
 
 
 def record(*occurrences):

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from ohae.cli.audit import audit
+from ohae.cli.compare import compare
 from ohae.cli.explain import explain
 from ohae.cli.export import export
 from ohae.cli.init import init
@@ -22,6 +23,7 @@ app.command()(export)
 app.command()(explain)
 app.command()(audit)
 app.command()(review)
+app.command()(compare)
 app.command()(preset)
 app.command()(init)
 

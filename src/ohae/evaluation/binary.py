@@ -3,6 +3,8 @@
 `weights` has a row per resample, saying how often each text was drawn. Every function returns a value per row.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,10 +14,10 @@ from ohae.models.protocol import Floats
 Flags = NDArray[np.bool_]
 
 
-def bootstrap_weights(is_hate: Flags, settings: BootstrapSettings, rng: np.random.Generator) -> Floats:
+def bootstrap_weights(classes: NDArray[Any], settings: BootstrapSettings, rng: np.random.Generator) -> Floats:
     """The first row is the sample itself."""
-    drawn = resamples(is_hate.astype(np.int64), settings.resamples, rng)
-    return np.array([np.ones(len(is_hate)), *(np.bincount(rows, minlength=len(is_hate)) for rows in drawn)])
+    drawn = resamples(classes.astype(np.int64), settings.resamples, rng)
+    return np.array([np.ones(len(classes)), *(np.bincount(rows, minlength=len(classes)) for rows in drawn)])
 
 
 def interval(values: Floats) -> Interval:

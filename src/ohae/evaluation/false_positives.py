@@ -22,7 +22,7 @@ _RECALLS = np.linspace(0.05, 1, 20)
 
 def figures(suite: Suite, margins: Margins) -> Figures:
     found: Figures = {}
-    for name, sample in suite.samples.items():
+    for name, sample in suite.headline_sets.items():
         if name in suite.domains:
             found |= {(name, *key): v for key, v in _harmless(suite, sample, margins[name], suite.thresholds(margins))}
         else:
@@ -39,7 +39,7 @@ def over_seeds(measure: Callable[[Suite, Margins], Figures], suite: Suite, seeds
 def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, float]]:
     """The few figures of a model's metrics file. A set with unreviewed sentences says how many."""
     summary = {}
-    for name, sample in suite.samples.items():
+    for name, sample in suite.headline_sets.items():
         role = "reference" if name == suite.reference else "domain" if name in suite.domains else "other"
         summary[name] = {figure: float(by_seed[name, figure][:, 0].mean()) for figure in _HEADLINE[role]}
         if role == "domain" and (unreviewed := sum(r.tags["reviewed_by"] is None for r in sample.records)):

@@ -21,6 +21,9 @@ from ohae.settings import Settings
 Margins = Mapping[str, Floats]
 """By set, each text's hate logit minus its other logit. A text is flagged from 0 up."""
 
+RESTYLED = "restyled"
+"""The set of the reference's hateful texts in other styles."""
+
 
 class EvaluationSettings(Settings):
     recall: float = Field(gt=0, le=1)
@@ -63,11 +66,12 @@ class Suite:
         keywords: KeywordLists,
         settings: EvaluationSettings,
         bootstrap: BootstrapSettings,
+        restyled: Sequence[Record] = (),
     ) -> Self:
         """The first labelled set is the reference. A domain without sentences is left out."""
         matcher = keywords.matcher()
         samples = {}
-        for name, records in {**labelled, **domains}.items():
+        for name, records in {**labelled, **domains, RESTYLED: restyled}.items():
             if records:
                 is_hate = np.array([record.tags.get(BINARY) == HATE for record in records])
                 found = [matcher.keywords_in(record.text) for record in records]
@@ -77,6 +81,10 @@ class Suite:
         return cls(
             next(iter(labelled)), [name for name in domains if name in samples], samples, keywords.lists, settings
         )
+
+    @property
+    def headline_sets(self) -> dict[str, Sample]:
+        return {name: sample for name, sample in self.samples.items() if name != RESTYLED}
 
     def thresholds(self, margins: Margins) -> Floats:
         """One per resample, as a column, so that intervals include the threshold's own noise."""

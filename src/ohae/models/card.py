@@ -13,11 +13,12 @@ _MEANINGS = {
     "bias": "whether the text shows no bias, gender bias or another social bias",
     "hate": "whether the text is harmless, offensive or hateful, aimed at a group or not",
 }
+_CALIBRATED = "Scores are calibrated for the share of hate in `valid`, which may be far above yours."
 _LIMITS = """\
 - It learned from short Korean comments. It may flag a harmless mention of a group, above all in other kinds of
   text, and may miss hate that is implicit or politely worded.
 - It reads one text alone, so it cannot tell a quotation or a reclaimed word from an attack.
-- Scores are not calibrated. Measure it on your own comments and set the threshold there.
+- {scores} Measure it on your own comments and set the threshold there.
 - It is an aid to people who moderate. Do not let it punish anyone by itself.
 """
 
@@ -33,7 +34,9 @@ class Provenance(Settings):
         return self.model_copy(update={"credits": {record.source: credits[record.source] for record in records}})
 
 
-def write_card(folder: Path, method: str, data: Provenance, valid: Mapping[str, float]) -> None:
+def write_card(
+    folder: Path, method: str, data: Provenance, valid: Mapping[str, float], calibrated: bool = False
+) -> None:
     manifest = read_manifest(folder)
     meanings = {"binary": f"hate means {data.hate_means}", **_MEANINGS}
     sections = {
@@ -42,7 +45,7 @@ def write_card(folder: Path, method: str, data: Provenance, valid: Mapping[str, 
         "Data and licences": "".join(f"- `{name}`: {credit}\n" for name, credit in data.credits.items()),
         "Metrics on `valid`": "".join(f"- {name}: {value:.3f}\n" for name, value in valid.items())
         + "\nChoices were made on `valid`, so these are optimistic. The project's `metrics/` has held-out ones.\n",
-        "Known limits": _LIMITS,
+        "Known limits": _LIMITS.format(scores=_CALIBRATED if calibrated else "Scores are not calibrated."),
     }
     opening = ["# A Korean hate-speech classifier made with ohae\n", *([f"**{data.note}**\n"] if data.note else [])]
     body = [f"## {title}\n\n{text}" for title, text in sections.items()]

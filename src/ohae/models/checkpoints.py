@@ -40,19 +40,19 @@ def prepare_encoder(settings: EncoderSettings, folder: Path) -> None:
     if unknown > _MOST_UNKNOWN:
         raise OhaeError(f"the tokenizer of {settings.checkpoint} reads {unknown:.0%} of Korean text as unknown tokens")
     model.config.update({"pad_token_id": tokenizer.pad_token_id, "bos_token_id": None, "eos_token_id": None})
-    model.config.update({"origin": settings.checkpoint})
+    model.config.update({"origin": settings.name})
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
 
 
 def _load_model(settings: EncoderSettings) -> PreTrainedModel:
-    config = AutoConfig.from_pretrained(settings.checkpoint, revision=settings.revision, trust_remote_code=False)
+    config = AutoConfig.from_pretrained(settings.name, revision=settings.revision, trust_remote_code=False)
     if settings.layers and settings.layers > config.num_hidden_layers:
         raise ValueError(f"layers is {settings.layers}, but it has {config.num_hidden_layers}")
     config.num_hidden_layers = settings.layers or config.num_hidden_layers
     model: PreTrainedModel
     model, report = AutoModel.from_pretrained(
-        settings.checkpoint,
+        settings.name,
         revision=settings.revision,
         config=config,
         dtype=torch.float32,
@@ -66,9 +66,9 @@ def _load_model(settings: EncoderSettings) -> PreTrainedModel:
 
 def _load_tokenizer(settings: EncoderSettings) -> tuple[Tokenizer, dict[str, str]]:
     if settings.tokenizer == "sentencepiece":
-        path = cached_file(settings.checkpoint, "spiece.model", revision=settings.revision)
+        path = cached_file(settings.name, "spiece.model", revision=settings.revision)
         return _from_sentencepiece(path), {role: f"[{role.upper()}]" for role in _ROLES}
-    loaded = AutoTokenizer.from_pretrained(settings.checkpoint, revision=settings.revision, trust_remote_code=False)
+    loaded = AutoTokenizer.from_pretrained(settings.name, revision=settings.revision, trust_remote_code=False)
     special = {role: getattr(loaded, f"{role}_token") for role in _ROLES}
     if missing := [role for role, token in special.items() if token is None]:
         raise ValueError(f"its tokenizer has no {missing[0]} token")

@@ -51,12 +51,17 @@ class EncoderClassifier:
             joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
         return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
 
-    def save(self, folder: Path) -> None:
+    def keep_first_tasks(self, count: int) -> None:
+        self.tasks = dict(list(self.tasks.items())[:count])
+        self.columns = {task: self.columns[task] for task in self.tasks}
+        self.network.keep_outputs(sum(map(len, self.tasks.values())))
+
+    def save(self, folder: Path, threshold: float = 0.5) -> None:
         self.encoder.tokenizer.save_pretrained(folder)
         self.network.transformer.config.save_pretrained(folder)
         save_model(self.network, str(folder / _WEIGHTS))
         architecture = self.network.architecture.model_dump(include=set(Architecture.model_fields))
-        write_manifest(folder, "encoder", self.tasks, architecture=architecture)
+        write_manifest(folder, "encoder", self.tasks, threshold=threshold, architecture=architecture)
 
     @classmethod
     def load(cls, folder: Path, manifest: dict[str, Any]) -> Self:

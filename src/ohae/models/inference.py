@@ -6,11 +6,12 @@ import numpy as np
 import torch
 from scipy.special import log_softmax
 
+from ohae.models.kernels import OneDnnLinear
 from ohae.models.protocol import Floats, Occlusions
 from ohae.models.tokens import TextEncoder, Tokens
 
 Forward = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
-_TOKENS_PER_BATCH = 1024
+_TOKENS_PER_BATCH = 2048
 
 
 def best_device() -> torch.device:
@@ -20,7 +21,7 @@ def best_device() -> torch.device:
 def run_by_length(forward: Forward, encoder: TextEncoder, rows: Sequence[Tokens], device: torch.device) -> Floats:
     """`forward` on each of one or more rows, in their order, with little padding."""
     order = sorted(range(len(rows)), key=lambda index: len(rows[index].ids))
-    with torch.inference_mode():
+    with torch.inference_mode(), OneDnnLinear():
         outputs = [forward(*encoder.pad(batch, device)).cpu() for batch in _batches([rows[i] for i in order])]
     results: Floats = torch.cat(outputs).double().numpy()[np.argsort(order)]
     return results

@@ -46,6 +46,8 @@ class Network(nn.Module):
         hidden: torch.Tensor = self.transformer.base_model(input_ids=ids, attention_mask=mask).last_hidden_state
         if self.architecture.pooling == "cls":
             return hidden[:, 0]
+        if self.architecture.pooling == "max":
+            return hidden.masked_fill(mask[..., None] == 0, torch.finfo(hidden.dtype).min).amax(dim=1)
         return (hidden * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
     def classify(self, features: torch.Tensor) -> torch.Tensor:
@@ -57,6 +59,22 @@ class Network(nn.Module):
     def head_parameters(self) -> list[nn.Parameter]:
         layers = self._stock_layers() if self.head is None else [self.head]
         return [parameter for layer in layers for parameter in layer.parameters()]
+
+    @property
+    def output_layer(self) -> nn.Linear:
+        head = self._stock_layers()[-1] if self.head is None else self.head
+        return [layer for layer in head.modules() if isinstance(layer, nn.Linear)][-1]
+
+    def keep_outputs(self, count: int) -> None:
+        layer = self.output_layer
+        layer.weight, layer.bias = (nn.Parameter(values.detach()[:count].clone()) for values in layer.parameters())
+        layer.out_features = self.transformer.config.num_labels = count
+
+    def rescale(self, slope: float, intercept: float) -> None:
+        """For two classes: the margin becomes `slope` times what it was, plus `intercept`."""
+        layer = self.output_layer
+        layer.weight.detach().mul_(slope)
+        layer.bias.detach().mul_(slope)[1] += intercept
 
     def _stock_layers(self) -> list[nn.Module]:
         is_bert = self.transformer.config.model_type == "bert"

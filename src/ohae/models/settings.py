@@ -1,5 +1,6 @@
 """Settings of the encoders and models. Importing them loads no heavy library."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -9,8 +10,7 @@ from ohae.settings import Settings
 
 class EncoderSettings(Settings):
     checkpoint: str
-    """A Hugging Face name or a folder."""
-    revision: str | None = None
+    """A folder, or a Hugging Face name that may end in `@` and a revision."""
     layers: int | None = Field(default=None, ge=1)
     """Keep only the first layers."""
     latin_pieces: int | None = Field(default=None, ge=0)
@@ -18,9 +18,17 @@ class EncoderSettings(Settings):
     tokenizer: Literal["auto", "sentencepiece"] = "auto"
     """`sentencepiece` reads spiece.model itself, for KoBERT, whose declared tokenizer takes Hangul apart."""
 
+    @property
+    def name(self) -> str:
+        return self.checkpoint if Path(self.checkpoint).exists() else self.checkpoint.partition("@")[0]
+
+    @property
+    def revision(self) -> str | None:
+        return self.checkpoint.removeprefix(self.name)[1:] or None
+
 
 class Architecture(Settings):
-    pooling: Literal["cls", "mean"]
+    pooling: Literal["cls", "mean", "max"]
     head: Literal["linear", "two_layer", "stock"]
     dropout: float = Field(ge=0, lt=1)
     max_tokens: int = Field(default=128, ge=8, le=512)

@@ -15,11 +15,13 @@ from ohae.corpora.tasks import CLASSES
 from ohae.errors import OhaeError
 from ohae.models.encoder import EncoderClassifier
 from ohae.training.checkpoint import Checkpoint
-from ohae.training.objective import Penalty, batch_losses, has_fast_bf16
+from ohae.training.mitigation import Penalised
+from ohae.training.objective import batch_losses, has_fast_bf16
 from ohae.training.optimiser import Optimiser
 from ohae.training.processes import Processes
 from ohae.training.rows import FrozenRows, Rows
 from ohae.training.settings import TrainSettings
+from ohae.training.targets import auxiliary_tasks
 from ohae.training.validation import validation_scores
 
 log = logging.getLogger(__name__)
@@ -40,18 +42,19 @@ def train(
     valid: Sequence[Record],
     settings: TrainSettings,
     seed: int,
-    penalties: Sequence[Penalty] = (),
+    penalties: Sequence[Penalised] = (),
     checkpoints: Path | None = None,
 ) -> Trained:
     """Given a folder for `checkpoints`, it saves its state at every validation, and goes on from there if killed."""
     processes = Processes()
     _make_deterministic(seed)
-    model = EncoderClassifier(encoder, settings, {task: CLASSES[task] for task in tasks})
+    auxiliary = auxiliary_tasks(records)
+    model = EncoderClassifier(encoder, settings, {**{task: CLASSES[task] for task in tasks}, **auxiliary})
     precision = "bf16" if has_fast_bf16(model.device) else "fp32"
     log.info("Training on %s in %s: %d rows", model.device, precision, len(records))
-    rows = (FrozenRows if settings.frozen else Rows)(model, records, valid)
-    batches = rows.batches(settings, np.random.default_rng(seed))
-    optimiser, history = Optimiser(model.network, settings, len(batches)), _History()
+    rows = (FrozenRows if settings.frozen else Rows)(model, records, valid, settings)
+    batches = rows.batches(np.random.default_rng(seed))
+    optimiser, history = Optimiser(model.network, settings, len(batches), rows.used_ids), _History()
     inputs = (encoder, tasks, records, valid, settings, seed, penalties, processes.count, model.device.type, precision)
     checkpoint = Checkpoint(checkpoints, *inputs, torch.__version__) if checkpoints else None
     if checkpoint and (saved := processes.from_first(checkpoint.load)):
@@ -72,11 +75,11 @@ def train(
             raise OhaeError(f"the loss is not finite at step {step}: lower learning_rate or the penalty's alpha")
         if own.requires_grad:
             own.sum().backward()
-        processes.add_up_gradients(optimiser.parameters)
+        optimiser.gather_gradients(processes)
         optimiser.update(step)
         if step % settings.validate_every and step < len(batches):
             continue
-        scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid))
+        scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid, tasks))
         progress.set_postfix(scores, refresh=False)
         optimiser.validated(scores[settings.select_by])
         history.add(step, np.mean(losses, axis=0).tolist(), scores, settings.select_by, model.network)
@@ -85,6 +88,7 @@ def train(
             weights = model.network.state_dict()
             checkpoint.save({"network": weights, "optimiser": optimiser.state_dict(), "history": vars(history)})
     model.network.load_state_dict(history.best_weights)
+    model.keep_first_tasks(len(tasks))
     return Trained(model, history.best_scores, history.curve)
 
 

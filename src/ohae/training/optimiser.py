@@ -1,22 +1,25 @@
 """AdamW and the two learning-rate schedules."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, cast
 
 import torch
 
 from ohae.models.network import Network
+from ohae.training.embeddings import UsedEmbeddings
+from ohae.training.processes import Processes
 from ohae.training.settings import TrainSettings
 
 
 class Optimiser:
-    def __init__(self, network: Network, settings: TrainSettings, steps: int) -> None:
+    def __init__(self, network: Network, settings: TrainSettings, steps: int, used_ids: Iterable[int]) -> None:
         self._settings, self._steps = settings, steps
-        self.parameters = network.head_parameters() if settings.frozen else list(network.parameters())
-        embeddings = network.transformer.get_input_embeddings().weight
-        groups = [
-            {"params": [p for p in self.parameters if p is embeddings], "factor": settings.embedding_factor},
-            {"params": [p for p in self.parameters if p is not embeddings], "factor": 1.0},
-        ]
+        table = cast(torch.nn.Embedding, network.transformer.get_input_embeddings())
+        self._embeddings = None if settings.frozen else UsedEmbeddings(table, used_ids)
+        words = [self._embeddings.parameter] if self._embeddings else []
+        rest = [p for p in network.parameters() if p is not table.weight] if words else network.head_parameters()
+        self.parameters = [*words, *rest]
+        groups = [{"params": words, "factor": settings.embedding_factor}, {"params": rest, "factor": 1.0}]
         self._adam = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
         self._halvings = 0
         self._last_score = float("-inf")
@@ -29,6 +32,11 @@ class Optimiser:
         share = step / rising if step <= rising else (self._steps - step + 1) / (self._steps - rising)
         return self._settings.learning_rate * share
 
+    def gather_gradients(self, processes: Processes) -> None:
+        if self._embeddings:
+            self._embeddings.take_gradient()
+        processes.add_up_gradients(self.parameters)
+
     def update(self, step: int) -> None:
         if self._settings.clip:
             torch.nn.utils.clip_grad_norm_(self.parameters, self._settings.clip, foreach=True)
@@ -36,6 +44,8 @@ class Optimiser:
             group["lr"] = self.rate(step) * group["factor"]
         self._adam.step()
         self._adam.zero_grad()
+        if self._embeddings:
+            self._embeddings.write_back()
 
     def validated(self, score: float) -> None:
         self._halvings += score < self._last_score

@@ -12,32 +12,40 @@ from ohae.models.inference import run_by_length
 from ohae.models.protocol import Floats
 from ohae.training.batching import Indices, epoch_batches, oversampled
 from ohae.training.settings import TrainSettings
+from ohae.training.targets import auxiliary_tasks, target_weights
 
 
 class Rows:
-    def __init__(self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record]) -> None:
-        self.model, self.records = model, records
+    def __init__(
+        self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
+    ) -> None:
+        self.model, self.records, self._settings = model, records, settings
         self._tokens = model.encoder.truncated([record.text for record in records])
-        self._labels = {task: class_indices(records, task) for task in model.tasks}
+        auxiliary = auxiliary_tasks(records)
+        self._main = {task: classes for task, classes in model.tasks.items() if task not in auxiliary}
+        targets = target_weights(records, self._main, auxiliary, settings.balanced)
+        self._targets = torch.from_numpy(targets).float().to(model.device)
+        self.used_ids = {token for row in self._tokens for token in row.ids}
         self._valid = [record.text for record in valid]
 
-    def batches(self, settings: TrainSettings, rng: np.random.Generator) -> list[Indices]:
+    def batches(self, rng: np.random.Generator) -> list[Indices]:
         """The batches of every epoch."""
-        first_task = next(iter(self._labels.values()))
-        rows = oversampled(first_task) if settings.oversample else np.arange(len(first_task))
+        settings, rows = self._settings, np.arange(len(self.records))
+        if settings.oversample:
+            task = next(iter(self._main))
+            has_label = np.array([task in record.tags for record in self.records])
+            labels = class_indices([record for record in self.records if task in record.tags], task)
+            rows = np.concatenate([rows[has_label][oversampled(labels)], rows[~has_label]])
+        once = np.array([record.tags.get("once", False) for record in self.records])[rows]
+        epochs = [rows[~once | (rows % settings.epochs == epoch)] for epoch in range(settings.epochs)]
         lengths = np.array([len(row.ids) for row in self._tokens]) if settings.group_by_length else None
-        return [b for _ in range(settings.epochs) for b in epoch_batches(rows, settings.batch_size, lengths, rng)]
+        return [batch for epoch in epochs for batch in epoch_batches(epoch, settings.batch_size, lengths, rng)]
 
     def cross_entropy(self, batch: Indices) -> torch.Tensor:
-        """The batch's mean, averaged over the tasks."""
+        """The batch's sum, averaged over the tasks."""
         logits = self.model.network.classify(self._features(batch))
-        losses = [
-            torch.nn.functional.cross_entropy(
-                logits[:, columns], torch.tensor(self._labels[task][batch]).to(logits.device)
-            )
-            for task, columns in self.model.columns.items()
-        ]
-        return torch.stack(losses).mean()
+        logs = torch.cat([logits[:, columns].log_softmax(dim=1) for columns in self.model.columns.values()], dim=1)
+        return -(logs * self._targets[batch]).sum()
 
     def valid_logits(self) -> dict[str, Floats]:
         return self.model.logits(self._valid)
@@ -50,8 +58,10 @@ class Rows:
 class FrozenRows(Rows):
     """A frozen encoder's features never change, so they are computed once."""
 
-    def __init__(self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record]) -> None:
-        super().__init__(model, records, valid)
+    def __init__(
+        self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
+    ) -> None:
+        super().__init__(model, records, valid, settings)
         features = run_by_length(model.network.features, model.encoder, self._tokens, model.device)
         self._cached = torch.from_numpy(features).float().to(model.device)
         self._valid_features = model.window_features(self._valid)

@@ -1,12 +1,13 @@
 """Settings of training. Importing them loads no heavy library."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, create_model, model_validator
 
 from ohae.corpora.tasks import BeepTask
 from ohae.models.settings import Architecture
 from ohae.settings import Name, Settings
+from ohae.training.mitigation import Mitigation, mitigation_class, mitigation_files
 
 
 class TrainSettings(Architecture):
@@ -25,6 +26,8 @@ class TrainSettings(Architecture):
     group_by_length: bool = True
     frozen: bool = False
     oversample: bool = False
+    balanced: bool = False
+    """Weigh each class by the inverse of its share, in every task."""
     validate_every: int = Field(default=100, ge=1)
     select_by: Literal["f1", "macro_f1", "auc"] = "macro_f1"
 
@@ -35,13 +38,33 @@ class MemberSettings(TrainSettings):
     seed: int = Field(default=0, ge=0)
 
 
-class SocSettings(Settings):
-    keywords: Name
-    alpha: float = Field(ge=0)
-    occurrences: int | None = Field(ge=1)
-    """Estimate the penalty from this many occurrences a batch; null computes it exactly."""
-
-
 class VariantSettings(Settings):
+    """Any other key names a mitigation. They apply in the order in which they are written."""
+
+    model_config = ConfigDict(extra="allow")
+
     augment: tuple[Name, ...] = ()
-    soc: SocSettings | None = None
+    train: dict[str, Any] = Field(default_factory=dict)
+    """Where it differs from the shared training settings."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read_mitigations(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        variant = validate(given)
+        extra = variant.model_extra or {}
+        if unknown := extra.keys() - mitigation_files():
+            raise ValueError(f"{min(unknown)} is not a parameter; the mitigations are {', '.join(mitigation_files())}")
+        # Through a model of its own, so that an error's location names the mitigation.
+        fields: dict[str, Any] = {name: mitigation_class(name) for name in extra}
+        extra.update(create_model("Mitigations", **fields).model_validate(extra))
+        return variant
+
+    @property
+    def mitigations(self) -> dict[str, Mitigation]:
+        return self.model_extra or {}
+
+    def __str__(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    def training(self, shared: TrainSettings) -> TrainSettings:
+        return TrainSettings.model_validate(shared.model_dump() | self.train)

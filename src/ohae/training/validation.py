@@ -11,11 +11,14 @@ from ohae.corpora.tasks import class_indices
 from ohae.models.protocol import Floats
 
 
-def validation_scores(logits: Mapping[str, Floats], records: Sequence[Record]) -> dict[str, float]:
+def validation_scores(
+    logits: Mapping[str, Floats], records: Sequence[Record], tasks: Sequence[str] = ()
+) -> dict[str, float]:
     """Means over the tasks. `f1` and `auc` set a task's harmless class against the rest."""
     by_task = []
-    for task, values in logits.items():
-        labels, predicted = class_indices(records, task), values.argmax(axis=1)
+    for task in tasks or logits:
+        labels, values = class_indices(records, task), logits[task]
+        predicted = values.argmax(axis=1)
         by_task.append(
             [
                 f1_score(labels > 0, predicted > 0, zero_division=0),

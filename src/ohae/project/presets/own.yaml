@@ -21,8 +21,7 @@ sources.files:
 keywords.pmi.use: computed
 encoders:
   minilm4:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
     latin_pieces: 8000
 members: {encoders: {}, boosted: {}, ngrams: {}}

@@ -11,7 +11,7 @@ encoders:
   kobert: {checkpoint: skt/kobert-base-v1, tokenizer: sentencepiece}
   soongsil: {checkpoint: jason9693/soongsil-bert-base}
   klue_roberta: {checkpoint: klue/roberta-base}
-  kcelectra: {checkpoint: beomi/KcELECTRA-base, revision: v2021}
+  kcelectra: {checkpoint: beomi/KcELECTRA-base@v2021}
 train:
   encoder: klue_bert
   pooling: cls

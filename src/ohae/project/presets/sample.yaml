@@ -18,8 +18,7 @@ prepare.dev_share: 0.2
 augment.pools: {ugt: 40, formal: 40, mined: 40}
 encoders:
   minilm2:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 2
     latin_pieces: 8000
 train.encoder: minilm2

@@ -1,0 +1,35 @@
+"""`ohae compare`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ohae.errors import OhaeError
+
+
+def compare(
+    before: Annotated[str, typer.Argument(metavar="REV", help="A branch, tag, commit or DVC experiment.")],
+    after: Annotated[str, typer.Argument(metavar="[REV]", help="Another.")] = "workspace",
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model", metavar="NAME", help="Only this one, such as release or hate/selected. Repeat for more."
+        ),
+    ] = None,
+    fail_on_worse: Annotated[
+        bool, typer.Option("--fail-on-worse", help="Exit with status 1 if a figure is worse beyond noise.")
+    ] = False,
+) -> None:
+    """Print, as Markdown, what changed between two revisions and whether it helped."""
+    from ohae.evaluation.changes import WORSE
+    from ohae.project.comparing import compare_revisions
+    from ohae.project.revisions import Revision
+
+    comparison = compare_revisions(Revision(Path.cwd(), before), Revision(Path.cwd(), after), models or ())
+    print(comparison.markdown(), end="")
+    if fail_on_worse:
+        if any(change.verdict == WORSE for change in comparison.changes):
+            raise typer.Exit(1)
+        if any(change.verdict is None and change.before != change.after for change in comparison.changes):
+            raise OhaeError("--fail-on-worse cannot judge a change without both revisions' logits")

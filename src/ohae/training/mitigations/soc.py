@@ -1,0 +1,59 @@
+"""The SOC penalty of Kennedy et al. (2020): α · Σ φ(w)², summed over a batch's keyword occurrences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from ohae.corpora.records import Record
+from ohae.explain.contexts import Context
+from ohae.settings import Name
+from ohae.training.mitigation import Material, Mitigation
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from ohae.training.step import Step
+
+
+class Soc(Mitigation):
+    """Reads each record's `occurrences` tag: for every keyword in it, the contexts drawn beforehand."""
+
+    keywords: Name
+    alpha: float = Field(ge=0)
+    occurrences: int | None = Field(ge=1)
+    """Estimate the penalty from this many occurrences a batch; null computes it exactly."""
+
+    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
+        penalised = material.keywords.lists[self.keywords]
+        return [
+            r.tagged(penalised=[o["contexts"] for o in r.tags.get("occurrences", ()) if o["keyword"] in penalised])
+            for r in records
+        ]
+
+    def penalty(self, step: Step) -> Tensor | float:
+        occurrences = [
+            [Context(*context) for context in contexts]
+            for record in step.records
+            for contexts in record.tags.get("penalised", ())
+        ]
+        if not self.alpha or not occurrences[: self.occurrences][step.share]:
+            return 0.0
+        if self.occurrences is None:
+            return self.alpha * _exact(occurrences[step.share], step)
+        return self.alpha * _estimated(occurrences, self.occurrences, step)
+
+
+def _exact(occurrences: list[list[Context]], step: Step) -> Tensor | float:
+    values = step.effects([context for contexts in occurrences for context in contexts])
+    return sum((part.mean().square() for part in values.split([len(contexts) for contexts in occurrences])), 0.0)
+
+
+def _estimated(occurrences: list[list[Context]], most: int, step: Step) -> Tensor:
+    """Unbiased in value and gradient. Squaring one draw would add its variance, so each factor has its own."""
+    chosen = [occurrences[index] for index in step.rng.permutation(len(occurrences))[:most]]
+    pairs = [[contexts[index] for index in step.rng.integers(len(contexts), size=2)] for contexts in chosen]
+    values = step.effects([context for pair in pairs[step.share] for context in pair])
+    return (values[0::2] * values[1::2]).sum() * len(occurrences) / len(chosen)

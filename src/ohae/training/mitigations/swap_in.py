@@ -1,0 +1,24 @@
+"""Harmless sentences with a keyword put in place of an everyday noun, for the keywords that a pool lacks."""
+
+import numpy as np
+from pydantic import NonNegativeInt
+
+from ohae.corpora.records import Record
+from ohae.corpora.tasks import BINARY, NOT_HATE
+from ohae.sampling.substitution import Slot, substitutions
+from ohae.settings import Name
+from ohae.training.mitigation import Material, Mitigation
+
+
+class SwapIn(Mitigation):
+    amounts: dict[Name, NonNegativeInt]
+    """By domain."""
+    slots: dict[Name, Slot]
+
+    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
+        added = []
+        for domain, amount in self.amounts.items():
+            pool = material.domains.get(domain, ())
+            made = list(substitutions(pool, list(self.slots.values()), material.keywords.matcher()))
+            added += [made[index].tagged(**{BINARY: NOT_HATE}) for index in rng.permutation(len(made))[:amount]]
+        return records + added

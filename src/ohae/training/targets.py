@@ -1,0 +1,38 @@
+"""What each row teaches. Beside its class in a task's own tag, a record may have these tags:
+
+- `soft`: a probability of hate, in place of a binary label.
+- `weight`: multiplies its loss.
+- `auxiliary`: its class in other tasks, by name.
+- `once`: it is seen in one epoch only.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ohae.corpora.records import Record
+from ohae.corpora.tasks import BINARY
+from ohae.models.protocol import Floats, Tasks
+
+
+def auxiliary_tasks(records: Sequence[Record]) -> Tasks:
+    labels = sorted({label for record in records for label in record.tags.get("auxiliary", {}).items()})
+    return {task: tuple(name for its_task, name in labels if its_task == task) for task, _ in labels}
+
+
+def target_weights(records: Sequence[Record], tasks: Tasks, auxiliary: Tasks, balanced: bool) -> Floats:
+    """For each row, the weight of each class's log-probability in its loss, with the tasks side by side."""
+
+    def of(record: Record) -> list[float]:
+        labels = {task: record.tags.get(task) for task in tasks} | record.tags.get("auxiliary", {})
+        by_task = {task: [float(name == labels.get(task)) for name in names] for task, names in every.items()}
+        if "soft" in record.tags:
+            by_task[BINARY] = [1 - record.tags["soft"], record.tags["soft"]]
+        return [share * record.tags.get("weight", 1) for shares in by_task.values() for share in shares]
+
+    every = {**tasks, **auxiliary}
+    weights = np.array([of(record) for record in records])
+    if balanced:
+        for task in np.split(weights, np.cumsum([len(names) for names in every.values()])[:-1], axis=1):
+            task *= task.sum() / task.shape[1] / np.maximum(task.sum(axis=0), 1e-9)
+    return weights / len(every)
