@@ -47,12 +47,15 @@ class Model:
         return DrawnExplanation(**vars(found))
 
 
-def load(model: ModelSource, *, hate_labels: Sequence[str] | None = None, task: str | None = None) -> Model:
+def load(
+    model: ModelSource, *, hate_labels: Sequence[str] | None = None, task: str | None = None, quantise: bool = False
+) -> Model:
     """Open a saved model's folder, a Hugging Face classifier's name or folder, or a function from texts to scores.
 
     `hate_labels` names the labels that count as hate, and `task` chooses among a saved model's tasks.
+    `quantise` scores in 8-bit integers on the CPU, which is quicker and a little less exact.
     """
-    return Model(open_detector(model, hate_labels, task))
+    return Model(open_detector(model, hate_labels, task, quantise))
 
 
 def audit(

@@ -1,11 +1,14 @@
 """A throwaway project in which the real `dvc` runs, on the sample corpus and a tiny encoder."""
 
+import atexit
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -17,10 +20,27 @@ _CHECKOUT = ["dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config
 _CHECKOUT += ["data/verdicts.tsv", "data/sample", "experiments/comparisons/dvc.yaml", "stages", "src"]
 
 
+@cache
+def _warm_python(_key):
+    """A folder with a `python` that hands stage scripts to `support.warm`."""
+    folder, warm = Path(tempfile.mkdtemp()), Path(__file__).with_name("warm.py")
+    environment = os.environ | {"PYTHONUTF8": "1", "TRANSFORMERS_VERBOSITY": "error"}
+    server = subprocess.Popen([sys.executable, "-P", warm, folder / "socket"], stdout=subprocess.PIPE, env=environment)
+    atexit.register(lambda: (server.kill(), shutil.rmtree(folder)))
+    assert server.stdout.readline() == b"ready\n"
+    (folder / "python").write_text(
+        f'#!/bin/sh\ncase "$1" in stages/*) exec "{sys.executable}" -SP "{warm}" "{folder}/socket" "$@";; esac\n'
+        f'exec "{sys.executable}" "$@"\n',
+        encoding="utf-8",
+    )
+    (folder / "python").chmod(0o755)
+    return folder
+
+
 class Project:
     def __init__(self, folder, package=None):
         """`package` is the folder from which the stages import ohae."""
-        self.folder = folder
+        self.folder, self._package = folder, package
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         self.environment = os.environ | {"PATH": path, "PYTHONPATH": str(package or folder / "src"), "PYTHONUTF8": "1"}
 
@@ -32,8 +52,32 @@ class Project:
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
         apply_preset(folder, preset)
         project = cls(folder)
-        project.run("git", "init", "--quiet")
+        project.git("init", "--quiet", "--initial-branch", "main")
         return project
+
+    @classmethod
+    def lean(cls, folder, checkpoint):
+        """The sample preset cut down to one domain, one variant and one ensemble."""
+        project = cls.checkout(folder, "sample")
+        project.use_checkpoint(checkpoint)
+        files = {name: project.params()["sources"]["files"][name] for name in ("comments", "news_lines")}
+        project.set({"sources.files": files, "sources.pages": {}, "domains": {"news": {"max_documents": None}}})
+        project.set({"sample.substitute_in": [], "augment.pools": {}, "variants": {"baseline": {}}, "teacher": None})
+        project.set(
+            {"members.encoders": {}, "comparisons.rows": {}, "ensemble.tasks": {"hate": {"members": ["ngram"]}}}
+        )
+        project.set({"train.learning_rate": 0.005, "train.epochs": 4})
+        return project
+
+    def git(self, *arguments):
+        return self.run("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *arguments)
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--message", "A run")
+
+    def ohae(self, *arguments, check=True):
+        return self.run(sys.executable, "-m", "ohae.cli.main", *arguments, check=check)
 
     def params(self):
         return YAML(typ="safe").load(self.folder / "params.yaml")
@@ -55,7 +99,12 @@ class Project:
         self.set({"encoders": {name: {"checkpoint": str(checkpoint)} for name in self.params()["encoders"]}})
 
     def run(self, *command, check=True):
-        done = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, encoding="utf-8")
+        environment = dict(self.environment)
+        if sys.platform == "linux" and {"repro", "exp"} & set(command):
+            # An installed package gets a server of its own, and so another hash seed than the checkout's.
+            environment["PATH"] = f"{_warm_python(bool(self._package))}{os.pathsep}{environment['PATH']}"
+        options = {"capture_output": True, "encoding": "utf-8", "start_new_session": True}
+        done = subprocess.run(command, cwd=self.folder, env=environment, **options)
         assert not check or done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
         return done
 

@@ -1,49 +1,24 @@
-import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from ohae.training.soc_penalty import SocPenalty
 from safetensors.torch import load_file
 
-from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.explain.contexts import Context
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.network import Network
 from ohae.training.batching import epoch_batches, oversampled
 from ohae.training.loop import train
-from ohae.training.objective import occlusion_effects
+from ohae.training.mitigations.soc import Soc
 from ohae.training.optimiser import Optimiser
-from ohae.training.settings import SocSettings, TrainSettings
+from ohae.training.step import Step
 from support import checkpoints
-
-ENDINGS = ["오늘 왔다", "영화를 봤다", "집에 있다", "노래를 한다", "밥을 먹었다", "길을 간다", "책을 샀다", "일을 한다"]
-PHRASES = [Context(f"여자 {ending}", 0, 2) for ending in ENDINGS]
+from support.shortcut import PHRASES, RECORDS, settings
 
 
-def toy(text):
-    """Hate exactly when the keyword is there: the shortcut that the penalty must remove."""
-    found = text.startswith("여자")
-    tags = {
-        "binary": "hate" if found else "not_hate",
-        "gender": str(found).lower(),
-        "hate": "hate" if found else "none",
-    }
-    return Record("toy", text, text, tags | {"occurrences": [{"contexts": [(text, 0, 2)]}] * found})
-
-
-RECORDS = [toy(f"{noun} {ending}") for noun, ending in itertools.product(["여자", "친구"], ENDINGS)]
-
-
-def settings(**changes):
-    usual = {"pooling": "mean", "head": "linear", "dropout": 0.1, "batch_size": 8, "epochs": 20, "learning_rate": 0.003}
-    return TrainSettings(encoder="tiny", **usual | changes)
-
-
-@pytest.fixture(scope="module")
-def encoder(tmp_path_factory):
-    return checkpoints.prepared("klue_bert", tmp_path_factory.mktemp("encoder"))
+def occlusion_effects(model, contexts):
+    return Step(model, [], None, slice(None)).effects(contexts)
 
 
 def importance(trained):
@@ -53,7 +28,7 @@ def importance(trained):
 @pytest.mark.parametrize("occurrences", [None, 2])
 def test_the_penalty_shrinks_a_keywords_importance_and_alpha_zero_does_not(encoder, occurrences):
     def run(*alphas):
-        penalties = [SocPenalty(SocSettings(keywords="toy", alpha=a, occurrences=occurrences)) for a in alphas]
+        penalties = [Soc(keywords="toy", alpha=a, occurrences=occurrences) for a in alphas]
         return importance(train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, penalties))
 
     plain = run()
@@ -105,14 +80,14 @@ def test_the_best_validation_is_kept_not_the_last(encoder):
 
 def test_a_loss_that_is_not_finite_stops_training(encoder):
     with pytest.raises(OhaeError, match="not finite at step 1"):
-        train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, [lambda *_: torch.tensor(float("nan"))])
+        train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, [SimpleNamespace(penalty=lambda _: float("nan"))])
 
 
 def test_the_schedules(encoder):
     network = Network(encoder, settings(), 2, pretrained=False)
-    linear = Optimiser(network, settings(learning_rate=0.6, warmup=0.4), steps=5)
+    linear = Optimiser(network, settings(learning_rate=0.6, warmup=0.4), 5, [0])
     assert [linear.rate(step) for step in range(1, 6)] == pytest.approx([0.3, 0.6, 0.6, 0.4, 0.2])
-    halving, rates = Optimiser(network, settings(learning_rate=0.8, schedule="halve_on_drop"), steps=5), []
+    halving, rates = Optimiser(network, settings(learning_rate=0.8, schedule="halve_on_drop"), 5, [0]), []
     for score in (0.5, 0.4, 0.45, 0.45, 0.3):
         halving.validated(score)
         rates.append(halving.rate(1))

@@ -1,17 +1,17 @@
 """On a toy model, s(x) = w · (the number of 'k's) · (1 + the number of '!'s), where the phrase is one 'k'."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
-from ohae.training.soc_penalty import SocPenalty
 
 from ohae.corpora.records import Record
-from ohae.training.settings import SocSettings
+from ohae.training.mitigations.soc import Soc
 
 
 def record(*occurrences):
-    tags = [{"contexts": [(text, 0, 1) for text in texts]} for texts in occurrences]
-    return Record("toy", "toy", "k", {"occurrences": tags})
+    return Record("toy", "toy", "k", {"penalised": [[(text, 0, 1) for text in texts] for texts in occurrences]})
 
 
 # Occluding the k lowers s by w(1 + '!'s), so φ is 2w, 2w and w, and Σφ² = 9w².
@@ -24,7 +24,8 @@ def penalty_and_gradient(batch, rng=None, **settings):
     def effects(contexts):
         return w * torch.tensor([1.0 + context.text.count("!") for context in contexts])
 
-    value = SocPenalty(SocSettings(keywords="toy", **settings))(batch, effects, rng, slice(None))
+    step = SimpleNamespace(records=batch, effects=effects, rng=rng, share=slice(None))
+    value = torch.as_tensor(Soc(keywords="toy", **settings).penalty(step))
     return value.item(), torch.autograd.grad(value, w)[0].item() if value.requires_grad else 0
 
 

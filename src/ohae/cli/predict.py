@@ -32,6 +32,7 @@ def predict(
     format: options.FormatOption = None,
     hate_labels: options.HateLabelsOption = None,
     task: options.TaskOption = None,
+    quantise: Annotated[bool, typer.Option("--quantise", help="Quicker on a CPU, and a little less exact.")] = False,
 ) -> None:
     """Print a JSON line with text, score and label for each row."""
     from tqdm import tqdm
@@ -41,7 +42,7 @@ def predict(
     from ohae.models.prediction import in_batches
 
     kept = _columns_by_key(keep or [])
-    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept)
+    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept, quantise)
     job([])  # Refuses a bad model at once, even if there are no rows.
     columns = list(dict.fromkeys([column, *kept.values()]))
     rows = read_table(file, columns, format=options.reader_format(format), encoding=encoding, sheet=sheet)
@@ -63,11 +64,12 @@ class _Job:
     threshold: float | None
     column: str
     kept: dict[str, str]
+    quantise: bool = False
 
     def __call__(self, rows: Sequence[Mapping[str, str]]) -> list[str]:
         from ohae.models.prediction import open_once, predict
 
-        detector = open_once(self.model, self.hate_labels, self.task)
+        detector = open_once(self.model, self.hate_labels, self.task, self.quantise)
         results = predict(detector, [cells[self.column] for cells in rows], self.threshold)
         return [
             _json_line({key: cells[name] for key, name in self.kept.items()} | vars(result))

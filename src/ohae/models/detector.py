@@ -43,9 +43,20 @@ class Detector:
         return scores
 
 
-def open_detector(model: ModelSource, hate_labels: Sequence[str] | None = None, task: str | None = None) -> Detector:
+def open_detector(
+    model: ModelSource, hate_labels: Sequence[str] | None = None, task: str | None = None, quantise: bool = False
+) -> Detector:
     """Open a saved model's folder, a Hugging Face classifier's name or folder, or a function from texts to scores."""
-    hate_labels = [hate_labels] if isinstance(hate_labels, str) else hate_labels
+    detector = _open(model, [hate_labels] if isinstance(hate_labels, str) else hate_labels, task)
+    if quantise:
+        inner = detector.classifier.model if isinstance(detector.classifier, Regrouped) else detector.classifier
+        if not hasattr(inner, "quantise"):
+            raise OhaeError(f"cannot quantise {detector.name}: only a single encoder can be")
+        inner.quantise()
+    return detector
+
+
+def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | None) -> Detector:
     if callable(model):
         name = getattr(model, "__name__", type(model).__name__)
         if hate_labels or task:

@@ -11,6 +11,7 @@ from transformers import PreTrainedTokenizerFast
 from transformers.utils.logging import disable_progress_bar
 
 from ohae.models.inference import best_device, occluded_windows, run_by_length, worst_windows
+from ohae.models.kernels import quantise
 from ohae.models.network import Network
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import write_manifest
@@ -50,6 +51,10 @@ class EncoderClassifier:
         with torch.inference_mode():
             joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
         return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
+
+    def quantise(self) -> None:
+        self.device = torch.device("cpu")
+        quantise(self.network.to(self.device).transformer.base_model)
 
     def keep_first_tasks(self, count: int) -> None:
         self.tasks = dict(list(self.tasks.items())[:count])

@@ -18,6 +18,7 @@ from ohae.errors import OhaeError
 from ohae.models.binary import BINARY_TASKS, from_margins, hateful_columns, listed, regroup
 from ohae.models.function import without_occluded
 from ohae.models.inference import best_device, occluded_windows, run_by_length, worst_windows
+from ohae.models.kernels import quantise
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import MANIFEST
 from ohae.models.tokens import TextEncoder, Tokens
@@ -69,6 +70,10 @@ class HuggingFaceClassifier:
         if self._exclusive:
             return {BINARY: worst_windows(regroup(logits, self._hateful), counts)}
         return {BINARY: worst_windows(from_margins(logits[:, self._hateful].max(axis=1)), counts)}
+
+    def quantise(self) -> None:
+        self._device = torch.device("cpu")
+        quantise(self._network.to(self._device).base_model)
 
     def _run(self, rows: Sequence[Tokens]) -> Floats:
         def forward(ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,106 @@
+"""A `python` for the stages that has already imported the heavy libraries, which take most of a tiny stage's time.
+
+The server forks for each command, so a stage still has a process, folder, environment and exit status of its own, and
+imports all of ohae afresh. A signal to the command is passed on, and the stage is killed if the command is.
+"""
+
+import array
+import json
+import os
+import signal
+import socket
+import sys
+
+_LIBRARIES = """scipy.stats sklearn.linear_model sklearn.ensemble sklearn.feature_extraction.text matplotlib.figure
+matplotlib.backends.backend_agg pydantic torch torch._dynamo accelerate transformers.models.auto.modeling_auto
+transformers.models.auto.tokenization_auto transformers.models.bert.modeling_bert"""
+_STANDARD_STREAMS = [0, 1, 2]
+
+
+def serve(address):
+    import gc
+    import importlib
+
+    for name in _LIBRARIES.split():
+        importlib.import_module(name)
+    sys.modules["MeCab"] = importlib.import_module("mecab_ko")
+    importlib.import_module("kss")
+    importlib.import_module("logging").getLogger().handlers.clear()
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(address)
+        server.listen()
+        print("ready", flush=True)
+        while True:
+            connection, _ = server.accept()
+            if not os.fork():
+                server.close()
+                _supervise(connection)
+            connection.close()
+
+
+def _supervise(connection):
+    import threading
+
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    message, streams, _, _ = socket.recv_fds(connection, 2**20, len(_STANDARD_STREAMS))
+    if not (stage := os.fork()):
+        connection.close()
+        _run_stage(streams, **json.loads(message))
+    for stream in streams:
+        os.close(stream)
+
+    def pass_on_signals():
+        while number := connection.recv(1):
+            os.kill(stage, number[0])
+        os.kill(stage, signal.SIGKILL)
+
+    threading.Thread(target=pass_on_signals, daemon=True).start()
+    connection.sendall(array.array("i", [os.waitstatus_to_exitcode(os.waitpid(stage, 0)[1])]))
+    os._exit(0)
+
+
+def _run_stage(streams, arguments, folder, environment, group):
+    import runpy
+    import traceback
+    from pathlib import Path
+
+    for given, standard in zip(streams, _STANDARD_STREAMS, strict=True):
+        os.dup2(given, standard)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.argv, status = arguments, 0
+    sys.path[:0] = [str(Path(arguments[0]).resolve().parent), environment["PYTHONPATH"]]
+    script, _, fault = environment.get("TEST_FAULT", "").partition(":")
+    if arguments[0] == f"stages/{script}.py":
+        runpy.run_path(str(Path(__file__).with_name("faults.py")))["arrange"](fault, group)
+    try:
+        runpy.run_path(arguments[0], run_name="__main__")
+    except SystemExit as stop:
+        status = stop.code or 0
+    except BaseException:
+        traceback.print_exc()
+        status = 1
+    sys.stdout.flush()
+    os._exit(status)
+
+
+def call(address, arguments):
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(address)
+        request = {
+            "arguments": arguments,
+            "folder": os.path.realpath("."),
+            "environment": dict(os.environ),
+            "group": os.getpgrp(),
+        }
+        socket.send_fds(connection, [json.dumps(request).encode()], _STANDARD_STREAMS)
+        signal.signal(signal.SIGINT, lambda number, _: connection.send(bytes([number])))
+        return array.array("i", connection.recv(4))[0]
+
+
+if __name__ == "__main__":
+    sys.exit(call(sys.argv[1], sys.argv[2:]) if sys.argv[2:] else serve(sys.argv[1]))
