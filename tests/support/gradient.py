@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from ohae.models.network import Network
 from ohae.training import objective
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
@@ -17,7 +18,7 @@ def first_gradient(encoder, alpha, occurrences, monkeypatch):
     """An odd batch, so that the shares are unequal. Without dropout or bf16, only the order of sums differs."""
     gradients = []
     monkeypatch(objective, "has_fast_bf16", lambda device: False)
-    monkeypatch(torch.nn.Module, "train", lambda module, mode=True: module)
+    monkeypatch(Network, "train", lambda network, mode=True: torch.nn.Module.train(network, False))
     monkeypatch(Optimiser, "update", lambda o, _: gradients.append(torch.cat([p.grad.flatten() for p in o.parameters])))
     soc = Soc(keywords="toy", alpha=alpha, occurrences=occurrences)
     train(encoder, ["binary"], RECORDS[1:], RECORDS, settings(epochs=1, batch_size=15, dropout=0), 0, [soc])

@@ -62,7 +62,7 @@ class Project:
         project.use_checkpoint(checkpoint)
         files = {name: project.params()["sources"]["files"][name] for name in ("comments", "news_lines")}
         project.set({"sources.files": files, "sources.pages": {}, "domains": {"news": {"max_documents": None}}})
-        project.set({"sample.substitute_in": [], "augment.pools": {}, "variants": {"baseline": {}}, "teacher": None})
+        project.set({"sample.substitute_in": [], "augment.pools": {}, "variants": {"baseline": {}}})
         project.set(
             {"members.encoders": {}, "comparisons.rows": {}, "ensemble.tasks": {"hate": {"members": ["ngram"]}}}
         )

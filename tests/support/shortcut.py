@@ -21,7 +21,7 @@ def toy(text):
     return Record("toy", text, text, tags | {"penalised": [[(text, 0, 2)]] * found})
 
 
-RECORDS = [toy(f"{noun} {ending}") for noun, ending in itertools.product(["여자", "친구"], ENDINGS)]
+RECORDS = [toy(opening + ending) for opening, ending in itertools.product(["여자 ", ""], ENDINGS)]
 
 
 def settings(**changes):

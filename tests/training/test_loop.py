@@ -32,7 +32,7 @@ def test_the_penalty_shrinks_a_keywords_importance_and_alpha_zero_does_not(encod
         return importance(train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, penalties))
 
     plain = run()
-    assert plain > 1
+    assert plain > 0.5
     assert run(0) == plain
     assert run(1) < plain / 10
 

@@ -46,8 +46,6 @@ class Network(nn.Module):
         hidden: torch.Tensor = self.transformer.base_model(input_ids=ids, attention_mask=mask).last_hidden_state
         if self.architecture.pooling == "cls":
             return hidden[:, 0]
-        if self.architecture.pooling == "max":
-            return hidden.masked_fill(mask[..., None] == 0, torch.finfo(hidden.dtype).min).amax(dim=1)
         return (hidden * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
     def classify(self, features: torch.Tensor) -> torch.Tensor:

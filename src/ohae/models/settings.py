@@ -28,7 +28,7 @@ class EncoderSettings(Settings):
 
 
 class Architecture(Settings):
-    pooling: Literal["cls", "mean", "max"]
+    pooling: Literal["cls", "mean"]
     head: Literal["linear", "two_layer", "stock"]
     dropout: float = Field(ge=0, lt=1)
     max_tokens: int = Field(default=128, ge=8, le=512)

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 class Processes:
     def __init__(self) -> None:
-        state = PartialState()
+        state = PartialState(cpu=not torch.cuda.is_available())
         self.index: int = state.process_index
         self.count: int = state.num_processes
         self.is_first = self.index == 0
