@@ -213,6 +213,7 @@ members:
       dropout: 0.1
       frozen: false
       oversample: false
+      balanced: true
       epochs: 2
       batch_size: 32
       learning_rate: 0.0001
@@ -226,6 +227,7 @@ members:
       dropout: 0.1
       frozen: false
       oversample: false
+      balanced: true
       epochs: 2
       batch_size: 32
       learning_rate: 0.0002

@@ -47,7 +47,7 @@ class Int8Linear(nn.Module):
         product = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return torch.addcmul(self._bias, product, scale, out=product).unflatten(0, inputs.shape[:-1])
+        return torch.addcmul(self._bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
 
 def quantise(encoder: nn.Module) -> None:

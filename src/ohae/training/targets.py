@@ -31,7 +31,7 @@ def target_weights(records: Sequence[Record], tasks: Tasks, auxiliary: Tasks, ba
         return [share * record.tags.get("weight", 1) for shares in by_task.values() for share in shares]
 
     every = {**tasks, **auxiliary}
-    weights = np.array([of(record) for record in records])
+    weights: Floats = np.array([of(record) for record in records])
     if balanced:
         for task in np.split(weights, np.cumsum([len(names) for names in every.values()])[:-1], axis=1):
             task *= task.sum() / task.shape[1] / np.maximum(task.sum(axis=0), 1e-9)
