@@ -1,6 +1,5 @@
 """What each row teaches. Beside its class in a task's own tag, a record may have these tags:
 
-- `soft`: a probability of hate, in place of a binary label.
 - `weight`: multiplies its loss.
 - `auxiliary`: its class in other tasks, by name.
 - `once`: it is seen in one epoch only.
@@ -11,7 +10,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY
 from ohae.models.protocol import Floats, Tasks
 
 
@@ -25,10 +23,8 @@ def target_weights(records: Sequence[Record], tasks: Tasks, auxiliary: Tasks, ba
 
     def of(record: Record) -> list[float]:
         labels = {task: record.tags.get(task) for task in tasks} | record.tags.get("auxiliary", {})
-        by_task = {task: [float(name == labels.get(task)) for name in names] for task, names in every.items()}
-        if "soft" in record.tags:
-            by_task[BINARY] = [1 - record.tags["soft"], record.tags["soft"]]
-        return [share * record.tags.get("weight", 1) for shares in by_task.values() for share in shares]
+        weight = record.tags.get("weight", 1)
+        return [weight * float(name == labels.get(task)) for task, names in every.items() for name in names]
 
     every = {**tasks, **auxiliary}
     weights: Floats = np.array([of(record) for record in records])
