@@ -204,7 +204,7 @@ stages:
     # The logits and curves stand for the variants' models, since a list cannot be expanded into deps.
     deps: [data/code/release.txt, data/logits/variants, data/curves, data/training, data/comments, data/sets,
       data/keywords.json, data/note.txt]
-    params: [release, evaluate, bootstrap, variants, seeds, domains]
+    params: [release, ngram, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/models/release]
     metrics:
       - metrics/release/choice.json: {cache: false}
@@ -230,7 +230,8 @@ stages:
 
   report:
     cmd: python stages/report.py
-    deps: [data/code/report.txt, metrics/details, metrics/data/sets.json, data/curves, data/note.txt]
+    deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/data/sets.json, data/curves,
+      data/note.txt]
     params: [evaluate, variants, seeds, prepare, train.encoder, "encoders.${train.encoder}"]
     outs:
       - metrics/README.md: {cache: false}
@@ -350,4 +351,5 @@ plots:
   - metrics/plots/by_domain.png
   - metrics/plots/by_keyword.png
   - metrics/plots/against_recall.png
+  - metrics/plots/implicit.png
   - metrics/plots/training.png

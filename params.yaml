@@ -92,11 +92,11 @@ describe:
   sentiment_checkpoint: null
 
 mine:
-  flagged_from: 0.5
+  flagged_from: 0.3
   harmless_below: 0.5
 
 augment:
-  pools: {ugt: 844, formal: 844, mined: 844}
+  pools: {ugt: 844, formal: 844, mined: 2400}
   seed: 0
 
 sampler:
@@ -113,9 +113,17 @@ contexts:
   seed: 0
 
 encoders:
+  minilm2:
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    layers: 2
+    latin_pieces: 8000
   minilm4:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
+    latin_pieces: 8000
+  minilm6:
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    layers: 6
     latin_pieces: 8000
   minilm12:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
@@ -152,17 +160,40 @@ variants:
   baseline: {augment: []}
   aug_ugt: {augment: [ugt]}
   aug_formal: {augment: [formal]}
-  aug_mined: {augment: [mined]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
+  robust:
+    train: {encoder: minilm6, learning_rate: 0.00015, validate_every: 150}
+    augment: [mined, formal]
+    see_once: {pools: [mined, formal]}
+    swap_in:
+      amounts: {conversation: 1200}
+      slots:
+        people:
+          keywords: [게이, 레즈, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 동양인, 조선족, 양성애자, 동성애자,
+            레즈비언, 무슬림, 장애인, 환자, 아줌마, 연예인, 여자, 남자]
+          replaces: [사람, 친구, 엄마, 아빠, 언니, 오빠, 누나, 동생, 가족, 부모님, 아이, 선생님, 학생, 손님, 직원, 상사,
+            동료, 선배, 후배, 애인, 남편, 아내, 남친, 여친, 고객]
+        places:
+          keywords: [일본, 중국, 미국, 한국, 아프간, 동남아, 전라도]
+          replaces: [서울, 부산, 대구, 대전, 인천, 광주, 제주도, 강원도, 유럽, 프랑스, 영국, 해외]
+        religions:
+          keywords: [기독교, 이슬람]
+          replaces: [종교, 불교, 역사, 미술, 철학, 영어, 수학, 음악, 문화]
+    restyle:
+      endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 밝혔다.]
+      ending_share: 0.4
+      inside_share: 0.2
+    auxiliary: {tags: [hate, bias, offensive], extra_rows: 3000}
 
 ngram: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 4, balanced: true}
 
 restyled:
-  endings: {polite: 라고 생각합니다., full_stop: .}
+  endings: {polite: 라고 생각합니다., unseen_polite: 라는 게 제 의견이에요., full_stop: .}
 
 release:
   merit: {auc: 1, worst_fpr_at_recall: -0.25, worst_restyled_recall: 0.1}
+  blend: {shares: [0.3, 0.5, 0.7], least_gain: 0.02}
   calibration: platt
   threshold: best_f1
 
@@ -270,4 +301,31 @@ comparisons:
     frozen: {reference: shallow, change: {frozen: true}}
     frozen_high_rate: {reference: frozen, change: {learning_rate: 0.005}}
     two_layer: {reference: frozen_high_rate, change: {head: two_layer}}
-    oversampled: {reference: frozen_high_rate, change: {oversample: true}}
+    unbalanced: {reference: frozen_high_rate, change: {balanced: false}}
+    oversampled: {reference: unbalanced, change: {oversample: true}}
+
+trials:
+  train: {encoder: minilm2, epochs: 1, learning_rate: 0.0003}
+  methods:
+    plain: {}
+    pairing: {pairing: {keywords: pmi, alpha: 0.5}}
+    reweigh: {reweigh: {keywords: pmi}}
+    ear: {ear: {alpha: 0.01}}
+    auxiliary: {auxiliary: {tags: [hate, bias, offensive], extra_rows: 3000}}
+    mined: {augment: [mined]}
+    mined_restyle:
+      augment: [mined]
+      restyle: {endings: [., 입니다., 라고 생각합니다.], ending_share: 0.4, inside_share: 0.2}
+    swap_in:
+      swap_in:
+        amounts: {conversation: 1200}
+        slots:
+          people:
+            keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 흑인, 조선족, 장애인, 아줌마, 여자, 남자]
+            replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원]
+  amounts: {pools: [formal, mined], percents: [10, 30, 100]}
+  released: robust
+  seeds: [1, 2]
+  left_out:
+    train: {encoder: minilm2, learning_rate: 0.0002}
+    domains: {none: [], petition: [], news: [formal], conversation: []}

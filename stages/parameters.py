@@ -32,6 +32,7 @@ from ohae.settings import Name, Settings
 from ohae.training.mining import MINED, MiningSettings
 from ohae.training.mitigation import Mitigation
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
+from ohae.training.trials import NONE, PLAIN, TrialSettings, retrained
 from sources import Sources
 
 # These name other models' folders and rows.
@@ -75,6 +76,7 @@ class Parameters(Settings):
     members: Members
     ensemble: EnsembleSettings
     comparisons: ComparisonSettings
+    trials: TrialSettings
 
     @model_validator(mode="after")
     def _sources_fit(self) -> Self:
@@ -135,6 +137,23 @@ class Parameters(Settings):
                 _known(f"{key}.{name}.keywords", [keywords], lists)
             if training.frozen and type(mitigation).penalty is not Mitigation.penalty:
                 raise ValueError(f"{key}.{name} needs train.frozen: false")
+
+    def check_trials(self) -> None:
+        trials = self.trials
+        for key, names, needed in (
+            ("variants", self.variants, "baseline"),
+            ("trials.methods", trials.methods, PLAIN),
+            ("trials.left_out.domains", trials.left_out.domains, NONE),
+        ):
+            if needed not in names:
+                raise ValueError(f"{key} needs {needed}, with which the trials are compared")
+        _known("trials.released", [trials.released], self.variants)
+        _known("trials.amounts.pools", trials.amounts.pools, self.augment.pools)
+        _known("trials.left_out.domains", trials.left_out.domains, [NONE, *self.domains])
+        _once("trials.seeds", map(str, [*self.seeds, *trials.seeds]))
+        self.check_variant("trials.left_out", retrained(self.variants[trials.released], trials.left_out.train))
+        for name, method in trials.methods.items():
+            self.check_variant(f"trials.methods.{name}", retrained(method, trials.train | method.train))
 
     @model_validator(mode="after")
     def _members_fit(self) -> Self:

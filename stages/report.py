@@ -7,7 +7,7 @@ from ohae.files import read_json, write_text
 from ohae.models.settings import EncoderSettings
 from ohae.report.thesis_page import ThesisPage
 from ohae.report.tsv import read_tsv, write_tsv
-from ohae.report.variant_plots import plot_against_recall, plot_by_domain, plot_by_keyword, plot_training
+from ohae.report.variant_plots import plot_against_recall, plot_by_domain, plot_by_keyword, plot_implicit, plot_training
 
 PLOTS = Path("metrics/plots")
 
@@ -18,7 +18,8 @@ def main() -> None:
     sets = read_json(Path("metrics/data/sets.json"))["test"]
     encoder = params(f"encoders.{params('train.encoder', str)}", EncoderSettings)
     facts = params("prepare", dict[str, object]) | {"checkpoint": encoder.name, "layers": encoder.layers or "all"}
-    write_text(Path("metrics/README.md"), ThesisPage(intervals, sets).markdown(facts, recall, note()))
+    restyled = {k: v for k, v in read_json(Path("metrics/restyled/dev.json")).items() if k != "note"}
+    write_text(Path("metrics/README.md"), ThesisPage(intervals, sets, restyled).markdown(facts, recall, note()))
 
     by_domain = [
         {
@@ -38,6 +39,7 @@ def main() -> None:
     plot_by_domain(PLOTS / "by_domain.png", by_domain, recall, caveat)
     plot_by_keyword(PLOTS / "by_keyword.png", read_tsv(Path("metrics/details/keywords.tsv")), recall, caveat)
     plot_against_recall(PLOTS / "against_recall.png", read_tsv(Path("metrics/details/recall.tsv")), recall, caveat)
+    plot_implicit(PLOTS / "implicit.png", read_tsv(Path("metrics/details/implicit.tsv")), recall, note())
 
     seeds = params("seeds", list[int])
     curves = [

@@ -1,6 +1,6 @@
 """The sets that two-class models are judged on, and a model's stored margins on them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -29,9 +29,13 @@ class Judging:
         return [self.margins(f"data/logits/variants/{variant}/{seed}") for seed in params("seeds", list[int])]
 
 
-def judging(reference: Literal["valid", "dev"]) -> Judging:
+def judging(reference: Literal["valid", "dev"], domains: Sequence[str] | None = None) -> Judging:
     """Choices rest on valid and the domains' valid sets. Reports rest on dev, the test sets and the challenge sets."""
-    part, domains = "valid" if reference == "valid" else "test", params("domains", dict[str, object])
+    part, every = "valid" if reference == "valid" else "test", list(params("domains", dict[str, object]))
+    domains = every if domains is None else domains
+    restyled = read_records(Path(f"data/sets/restyled/{reference}.jsonl"))
+    if len(domains) < len(every):  # That style holds sentences of every domain.
+        restyled = [record for record in restyled if record.tags["style"] != "inside"]
     challenges = sorted(path.stem for path in Path("data/challenge").iterdir()) if reference == "dev" else []
     labelled = {reference: read_records(Path(f"data/comments/{reference}.jsonl"))}
     suite = Suite.of(
@@ -40,7 +44,7 @@ def judging(reference: Literal["valid", "dev"]) -> Judging:
         KeywordLists.load(Path("data/keywords.json")),
         params("evaluate", EvaluationSettings),
         params("bootstrap", BootstrapSettings),
-        read_records(Path(f"data/sets/restyled/{reference}.jsonl")),
+        restyled,
     )
     files = {name: f"challenge/{name}" for name in challenges} | {domain: f"{part}/{domain}" for domain in domains}
     return Judging(suite, files | {reference: reference, RESTYLED: f"restyled/{reference}"})

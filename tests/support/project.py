@@ -18,6 +18,7 @@ from ohae.project.presets import apply_preset
 ROOT = Path(__file__).parents[2]
 _CHECKOUT = ["dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"]
 _CHECKOUT += ["data/verdicts.tsv", "data/sample", "experiments/comparisons/dvc.yaml", "stages", "src"]
+_CHECKOUT += ["experiments/trials/dvc.yaml"]
 
 
 @cache

@@ -1,8 +1,8 @@
 """The rule that turns the variants into one model to ship. It is given the valid sets and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -19,24 +19,35 @@ _LEAST_SLOPE = 0.01
 _THRESHOLD_DECIMALS = 3
 
 
+class BlendSettings(Settings):
+    shares: tuple[Annotated[float, Field(gt=0, lt=1)], ...]
+    """The n-gram model's shares of the margin to try. With none, the release is always one encoder."""
+    least_gain: float = Field(ge=0)
+    """In merit, over the encoder alone, which has the advantage that it exports."""
+
+
 class ReleaseSettings(Settings):
     merit: dict[Literal["auc", "worst_fpr_at_recall", "worst_restyled_recall"], float] = Field(min_length=1)
     """The variant with the highest weighted sum of these is released."""
+    blend: BlendSettings
     calibration: Literal["platt", "none"]
     threshold: Literal["best_f1", "at_recall", "half"]
 
 
 @dataclass(frozen=True)
 class Decision:
-    """The released model's margin is `slope` times the variant's, plus `intercept`."""
+    """The calibrated margin is `slope` times the raw one, plus `intercept`."""
 
     slope: float
     intercept: float
     threshold: float
 
+    def calibrated(self, raw: Margins) -> Margins:
+        return {name: self.slope * values + self.intercept for name, values in raw.items()}
+
     def margins(self, raw: Margins) -> Margins:
         """Flagged from 0 up."""
-        return {name: self.slope * values + self.intercept - logit(self.threshold) for name, values in raw.items()}
+        return {name: values - logit(self.threshold) for name, values in self.calibrated(raw).items()}
 
 
 def merits(suite: Suite, seeds: Sequence[Margins], settings: ReleaseSettings) -> dict[str, float]:
@@ -53,6 +64,16 @@ def merits(suite: Suite, seeds: Sequence[Margins], settings: ReleaseSettings) ->
     by_seed = list(map(terms, seeds))
     means = {term: float(np.mean([seed[term] for seed in by_seed])) for term in by_seed[0]}
     return means | {"merit": sum(weight * means[term] for term, weight in settings.merit.items())}
+
+
+def blended(encoder: Margins, ngram: Margins, share: float) -> Margins:
+    return {name: (1 - share) * values + share * ngram[name] for name, values in encoder.items()}
+
+
+def best_share(merit_by_share: Mapping[float, float], settings: BlendSettings) -> float:
+    """0, the encoder alone, unless a blend clearly beats it."""
+    best = max(merit_by_share, key=merit_by_share.__getitem__)
+    return best if merit_by_share[best] - merit_by_share[0] > settings.least_gain else 0
 
 
 def decide(suite: Suite, margins: Margins, settings: ReleaseSettings) -> Decision:

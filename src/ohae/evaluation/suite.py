@@ -13,7 +13,7 @@ from ohae.corpora.tasks import BINARY, HATE
 from ohae.errors import OhaeError
 from ohae.evaluation.binary import Flags, bootstrap_weights, threshold_at_recall
 from ohae.evaluation.intervals import BootstrapSettings
-from ohae.models.protocol import Floats
+from ohae.models.protocol import Classifier, Floats
 from ohae.models.scores import Scores
 from ohae.sampling.keyword_lists import KeywordLists
 from ohae.settings import Settings
@@ -92,6 +92,9 @@ class Suite:
         return threshold_at_recall(sample.is_hate, margins[self.reference], sample.weights, self.settings.recall)[
             :, None
         ]
+
+    def margins_of(self, model: Classifier) -> Margins:
+        return {name: sample.margins(Scores.of(model, sample.records), name) for name, sample in self.samples.items()}
 
     def always_hate(self) -> Margins:
         return {name: np.ones(len(sample.records)) for name, sample in self.samples.items()}

@@ -61,6 +61,8 @@ class Combination(Settings):
     task: str
     rule: Rule
     weights: dict[Name, float]
+    offsets: tuple[float, ...] | None = None
+    """Added to the classes' logits, to calibrate them."""
     informant: Informant | None = None
 
     @field_validator("weights")
@@ -85,7 +87,7 @@ class Combination(Settings):
             # The mean probability is worth less than one vote, so it only settles ties.
             votes = np.eye(scores.shape[-1])[scores.argmax(axis=-1)].sum(axis=0)
             joined = (votes + joined) / (len(scores) + 1)
-        logits = joined if self.rule == "logits" else _finite_log(joined)
+        logits = (joined if self.rule == "logits" else _finite_log(joined)) + np.array(self.offsets or 0)
         if informant := self.informant:
             return reweigh(logits, informant.combination.predict(members), informant.factors, informant.strength)
         return logits
@@ -109,6 +111,11 @@ class CombinedClassifier:
         members = {name: member.logits(texts, occluded) for name, member in self.members.items()}
         return {self.combination.task: self.combination.logits(members)}
 
+    def quantise(self) -> None:
+        for member in self.members.values():
+            if hasattr(member, "quantise"):
+                member.quantise()
+
     @classmethod
     def load(cls, folder: Path, manifest: Mapping[str, Any]) -> Self:
         combination = Combination.model_validate(manifest["combination"])
@@ -116,7 +123,9 @@ class CombinedClassifier:
         return cls(combination, members, manifest["tasks"][combination.task])
 
 
-def save_combined(folder: Path, combination: Combination, classes: tuple[str, ...], saved_members: Path) -> None:
+def save_combined(
+    folder: Path, combination: Combination, classes: tuple[str, ...], saved_members: Path, threshold: float = 0.5
+) -> None:
     """Copy the members' folders from `saved_members` without loading them, so that none of their libraries is."""
     for name in combination.members:
         read_manifest(saved_members / name)  # Refuses what is not a saved model, before anything is removed.
@@ -126,4 +135,5 @@ def save_combined(folder: Path, combination: Combination, classes: tuple[str, ..
     for name in combination.members:
         # Plain copies of the bytes: files linked from DVC's cache are read-only, and Windows cannot replace those.
         shutil.copytree(saved_members / name, folder / "members" / name, copy_function=shutil.copyfile)
-    write_manifest(folder, "combined", {combination.task: classes}, combination=combination.model_dump())
+    tasks = {combination.task: classes}
+    write_manifest(folder, "combined", tasks, threshold=threshold, combination=combination.model_dump())

@@ -51,7 +51,7 @@ def open_detector(
     if quantise:
         inner = detector.classifier.model if isinstance(detector.classifier, Regrouped) else detector.classifier
         if not hasattr(inner, "quantise"):
-            raise OhaeError(f"cannot quantise {detector.name}: only a single encoder can be")
+            raise OhaeError(f"cannot quantise {detector.name}: it has no encoder to speed up")
         inner.quantise()
     return detector
 

@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from ohae.files import replacing
 
 # Okabe and Ito's palette.
-COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999"]
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#555555", "#BBBBBB"]
+MARKERS = "osD^vPX*"
 _NO_VERSION_OR_DATE = {".png": {"Software": None}, ".svg": {"Creator": None, "Date": None}}
 
 

@@ -15,6 +15,7 @@ _THESIS = {
     "soc_id": (0.8203, 0.6557, 0.822, 0.6962),
     "soc_pmi": (0.819, 0.5573, 0.7415, 0.6962),
 }
+_PLOTS = ("by_domain", "against_recall", "by_keyword", "implicit", "training")
 _NOT_LIKE_FOR_LIKE = """\
 These are not like for like:
 
@@ -27,8 +28,9 @@ These are not like for like:
 
 
 class ThesisPage:
-    def __init__(self, intervals: Sequence[Row], sets: Mapping[str, Mapping[str, Any]]) -> None:
-        """`sets` has the counts of each domain's test set."""
+    def __init__(self, intervals: Sequence[Row], sets: Mapping[str, Row], restyled: Mapping[str, Row]) -> None:
+        """`sets` has the counts of each domain's test set, and `restyled` each model's recall by style."""
+        self._restyled = restyled
         self._rows = {(r["model"], r["set"], r["subset"], r["figure"]): r for r in intervals}
         self._models = list(dict.fromkeys(row["model"] for row in intervals))
         self._sets = sets
@@ -56,10 +58,12 @@ class ThesisPage:
             _NOT_LIKE_FOR_LIKE.format_map(run),
             "## `fpr_at_recall` by kind of sentence\n",
             self._subsets(),
+            "## Recall on restyled hate\n\nDev's hateful comments, reworded, at the first table's threshold.\n",
+            self._by_style(),
             "## The test sets\n",
             self._set_counts(),
             "## Plots\n",
-            *(f"![{name}](plots/{name}.png)\n" for name in ("by_domain", "against_recall", "by_keyword", "training")),
+            *(f"![{name}](plots/{name}.png)\n" for name in _PLOTS),
         ]
         return "\n".join(filter(None, parts))
 
@@ -95,6 +99,10 @@ class ThesisPage:
             for (name, kind), count in counts.items()
         )
         return table(["domain", "kind", "sentences", *self._models], rows)
+
+    def _by_style(self) -> str:
+        styles = list(next(iter(self._restyled.values())))
+        return table(["model", *styles], ([model, *map(row.get, styles)] for model, row in self._restyled.items()))
 
     def _set_counts(self) -> str:
         header = ["domain", "sentences", "substituted", "unreviewed", "rejected as hateful", "as broken", "uncovered"]

@@ -9,10 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ohae.report.figures import COLOURS, figure
+from ohae.report.figures import COLOURS, MARKERS, figure
 from ohae.report.tsv import Row
-
-_MARKERS = "osD^vPX*"
 
 
 def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
@@ -20,15 +18,8 @@ def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) ->
     title = f"Harmless keyword sentences flagged when {recall:.0%} of hate is caught (95% intervals)"
     with figure(path, max(7.5, 3.2 * len(domains)), 3.4, title, note) as drawing:
         for axes, (domain, group) in zip(_panels(drawing, len(domains)), domains.items(), strict=False):
-            values, low, high = (_numbers(group, column) for column in ("fpr_at_recall", "low", "high"))
-            places = range(len(group))
-            axes.barh(places, values, color=COLOURS, alpha=0.85)
-            axes.hlines(places, low, high, color="black")
-            for place, value, end in zip(places, values, high, strict=True):
-                axes.text(end + 0.02, place, f"{value:.2f}", va="center")
-            axes.set_yticks(places, [row["model"] for row in group])
+            _bars(axes, group, "fpr_at_recall")
             axes.set(title=f"{domain} ({group[0]['rows']} sentences)", xlabel="false positive rate")
-            axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), ylim=(len(group) - 0.4, -0.6))
 
 
 def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
@@ -62,8 +53,17 @@ def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: st
         _legend(drawing, panels[0])
 
 
+def plot_implicit(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    kinds = _grouped(rows, "kind")
+    title = f"Recall by kind of hate, when {recall:.0%} of all hate is caught (95% intervals)"
+    with figure(path, max(7.5, 3.2 * len(kinds)), 3.4, title, note) as drawing:
+        for axes, (kind, group) in zip(_panels(drawing, len(kinds)), kinds.items(), strict=False):
+            _bars(axes, group, "value")
+            axes.set(title=f"{kind} ({group[0]['rows']} comments)", xlabel="recall on dev")
+
+
 def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
-    columns = {"loss": "cross-entropy", "penalty": "SOC penalty", "valid_f1": "valid F1", "valid_auc": "valid AUC"}
+    columns = {"loss": "cross-entropy", "penalty": "penalty", "valid_f1": "valid F1", "valid_auc": "valid AUC"}
     with figure(path, 12, 3.4, "Training", note) as drawing:
         panels = _panels(drawing, len(columns), False)
         for axes, (column, title) in zip(panels, columns.items(), strict=True):
@@ -76,8 +76,19 @@ def _panels(drawing: Figure, count: int, share_y: bool = True) -> list[Axes]:
     return list(drawing.subplots(1, max(1, count), sharey=share_y, squeeze=False)[0])
 
 
+def _bars(axes: Axes, rows: Sequence[Row], column: str) -> None:
+    values, low, high = (_numbers(rows, name) for name in (column, "low", "high"))
+    places = range(len(rows))
+    axes.barh(places, values, color=COLOURS, alpha=0.85)
+    axes.hlines(places, low, high, color="black")
+    for place, value, end in zip(places, values, high, strict=True):
+        axes.text(end + 0.02, place, f"{value:.2f}", va="center")
+    axes.set_yticks(places, [row["model"] for row in rows])
+    axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), ylim=(len(rows) - 0.4, -0.6))
+
+
 def _lines(axes: Axes, rows: Sequence[Row], x: str, y: str) -> None:
-    for (model, line), marker in zip(_grouped(rows, "model").items(), cycle(_MARKERS)):
+    for (model, line), marker in zip(_grouped(rows, "model").items(), cycle(MARKERS)):
         axes.plot(_numbers(line, x), _numbers(line, y), marker=marker, markersize=3.5, label=model)
 
 

@@ -23,7 +23,7 @@ _LIBRARIES = ("onnx", "onnxruntime", "onnxscript")
 _REFUSED = {
     "ngram": "an n-gram model",
     "boosted": "an encoder with XGBoost trees for a head",
-    "combined": "an ensemble, whose members are in its folder members",
+    "combined": "an ensemble",
 }
 
 
@@ -35,7 +35,10 @@ def export_model(
         raise OhaeError(f"cannot export {saved}: it is not a saved ohae model, as it has no {MANIFEST}")
     detector = open_detector(saved, hate_labels, task)
     if (kind := read_manifest(saved)["kind"]) != "encoder":
-        raise OhaeError(f"cannot export {saved}: only encoders can be, and it is {_REFUSED[kind]}")
+        members = sorted(path.parent for path in saved.glob(f"members/*/{MANIFEST}"))
+        encoders = [str(member) for member in members if read_manifest(member)["kind"] == "encoder"]
+        hint = f". Its member {' or '.join(encoders)} exports" if encoders else ""
+        raise OhaeError(f"cannot export {saved}: only encoders can be, and it is {_REFUSED[kind]}{hint}")
     if missing := [name for name in _LIBRARIES if not find_spec(name)]:
         raise OhaeError(f"exporting needs {', '.join(missing)}: install ohae with its extra, as ohae[export]")
 

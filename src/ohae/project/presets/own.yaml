@@ -20,9 +20,17 @@ sources.files:
     not_hate: [ok]
 keywords.pmi.use: computed
 encoders:
+  minilm2:
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    layers: 2
+    latin_pieces: 8000
   minilm4:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
+    latin_pieces: 8000
+  minilm6:
+    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+    layers: 6
     latin_pieces: 8000
 members: {encoders: {}, boosted: {}, ngrams: {}}
 ensemble.tasks: {}

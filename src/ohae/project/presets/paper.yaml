@@ -29,8 +29,13 @@ train:
   group_by_length: false
   validate_every: 200
   select_by: f1
-variants.soc_id.soc.occurrences: null
-variants.soc_pmi.soc.occurrences: null
+variants:
+  baseline: {augment: []}
+  aug_ugt: {augment: [ugt]}
+  aug_formal: {augment: [formal]}
+  soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: null}}
+  soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: null}}
+release.blend.shares: []
 explain.samples: 10
 explain.occurrences: 50
 members.encoders:
@@ -70,3 +75,6 @@ comparisons.rows:
   one_layer: {reference: kcelectra_hate, change: {head: linear}}
   frozen: {reference: kcelectra_hate, change: {frozen: true}}
   oversampled: {reference: kcelectra_bias, change: {oversample: true}}
+trials.train: {}
+trials.released: aug_formal
+trials.left_out.train: {}

@@ -24,6 +24,7 @@ encoders:
 train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
+variants.robust.train: {}
 bootstrap.resamples: 200
 explain.samples: 2
 explain.occurrences: 2
