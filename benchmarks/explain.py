@@ -8,14 +8,12 @@ contexts, and it gets them for free, while our time includes finding and drawing
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
 
 from benchmarks.harness import Result, race
-from ohae.corpora.records import read_records
-from ohae.errors import OhaeError
+from benchmarks.project import comments, made
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.explain.hierarchy import Phrase, agglomerate, explain
 from ohae.explain.soc import Occluder, SpanScorer, context_source
@@ -25,7 +23,6 @@ from ohae.models.encoder import EncoderClassifier
 from ohae.models.loading import load_classifier
 from ohae.text.normalise import Span
 
-MODEL, VALID = Path("data/models/baseline/0"), Path("data/comments/valid.jsonl")
 SETTINGS = DrawSettings(neighbours=10, samples=10, seed=0)
 WIDTH, TOLERANCE = 128, 1e-4
 
@@ -33,10 +30,8 @@ Contexts = dict[Span, list[Context]]
 
 
 def benchmark() -> Result:
-    for path in (MODEL, VALID):
-        if not path.exists():
-            raise OhaeError(f"{path} is missing: run `dvc repro` first, and the benchmarks from the project's root")
-    detector, model = open_detector(MODEL), load_classifier(MODEL)
+    folder = made("models/baseline/0")
+    detector, model = open_detector(folder), load_classifier(folder)
     assert isinstance(model, EncoderClassifier)
     text = _median_comment(model)
     tokens, contexts = _tokens_and_contexts(detector, text)
@@ -78,7 +73,7 @@ def _padded_importance(model: EncoderClassifier, contexts: Sequence[Context]) ->
 
 def _median_comment(model: EncoderClassifier) -> str:
     """By length in tokens, since the shorter the text, the more of the peer's work is padding."""
-    texts = [record.text for record in read_records(VALID)]
+    texts = [record.text for record in comments("valid")]
     lengths = [len(tokens.ids) for tokens in model.encoder.truncated(texts)]
     return sorted(zip(lengths, texts, strict=True))[len(texts) // 2][1]
 

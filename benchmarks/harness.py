@@ -1,6 +1,6 @@
 """Timing two ways of doing the same work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -15,8 +15,16 @@ def seconds(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
+def rates(sides: Sequence[Callable[[], object]], amount: int, rounds: int) -> list[float]:
+    """Each side's median rate over `amount` things. They take turns, so a change in the machine's load meets all."""
+    turns = [[seconds(side) for side in sides] for _ in range(rounds)]
+    return [amount / median(side) for side in zip(*turns, strict=True)]
+
+
+def compared(ours: float, peer: float, things: str) -> Result:
+    return {"ratio": ours / peer, "ours": ours, "peer": peer, "unit": f"{things} per second"}
+
+
 def race(ours: Callable[[], object], peer: Callable[[], object], amount: int, things: str, rounds: int = 3) -> Result:
-    """Each side's median rate over `amount` things. They take turns, so a change in the machine's load meets both."""
-    turns = [(seconds(ours), seconds(peer)) for _ in range(rounds)]
-    our_rate, peer_rate = (amount / median(side) for side in zip(*turns, strict=True))
-    return {"ratio": our_rate / peer_rate, "ours": our_rate, "peer": peer_rate, "unit": f"{things} per second"}
+    our_rate, peer_rate = rates([ours, peer], amount, rounds)
+    return compared(our_rate, peer_rate, things)

@@ -2,23 +2,25 @@
 
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import Result
+from benchmarks.project import made
 from benchmarks.scaling import ROOT, Cost, cost_of, tenfold
 
 
 def benchmark() -> Result:
-    return tenfold(_predict, 20_000, "rows")
+    return tenfold(partial(cost_of_predicting, made("models/baseline/0")), 20_000, "rows")
 
 
-def _predict(rows: int) -> Cost:
+def cost_of_predicting(model: Path, rows: int) -> Cost:
     # Texts of varied length that hardly ever repeat, since a repeated text is scored once.
     words, draw = (ROOT / "data/sample/news.txt").read_text(encoding="utf-8").split(), random.Random(0)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         lines = (" ".join(draw.choices(words, k=draw.randint(2, 12))) for _ in range(rows))
         (texts := Path(folder, "texts.txt")).write_text("\n".join(lines), encoding="utf-8")
-        cost = cost_of("-m", "ohae.cli.main", "predict", "data/models/baseline/0", texts, stdout=output)
+        cost = cost_of("-m", "ohae.cli.main", "predict", model, texts, stdout=output)
         output.seek(0)
         if (printed := sum(1 for _ in output)) != rows:
             raise RuntimeError(f"ohae predict printed {printed} rows of {rows}")

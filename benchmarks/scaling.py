@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.harness import Result
+from benchmarks.harness import Result, compared
 from ohae.files import write_json, write_text
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,6 +39,5 @@ def cost_of_stage(folder: Path, params: dict[str, Any], script: str, *arguments:
 def tenfold(measure: Callable[[int], Cost], amount: int, things: str) -> Result:
     """The peer is the same command on a tenth of the work, so a ratio of 1 is linear time."""
     small, large = measure(amount // 10), measure(amount)
-    ours, peer = amount / large["seconds"], amount // 10 / small["seconds"]
-    rates = {"ratio": ours / peer, "ours": ours, "peer": peer, "unit": f"{things} per second"}
+    rates = compared(amount / large["seconds"], amount // 10 / small["seconds"], things)
     return rates | {things: amount, "whole": large, "tenth": small}

@@ -5,16 +5,14 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from ruamel.yaml import YAML
-
 from benchmarks.harness import Result
+from benchmarks.project import params
 from benchmarks.scaling import Cost, cost_of_stage, tenfold
 from ohae.corpora.records import stream_records, write_records
 
 
 def benchmark() -> Result:
-    params = YAML(typ="safe").load(Path("params.yaml"))
-    paths = [Path(f"data/sentences/{domain}.jsonl") for domain in params["domains"]]
+    paths = [Path(f"data/sentences/{domain}.jsonl") for domain in params()["domains"]]
     sentences = sum(1 for path in paths for _ in stream_records(path))
 
     def split(amount: int) -> Cost:
@@ -28,6 +26,6 @@ def benchmark() -> Result:
                     for record in stream_records(path)
                 )
                 write_records(folder / path, copies)
-            return cost_of_stage(Path(folder), params, "split.py")
+            return cost_of_stage(Path(folder), params(), "split.py")
 
     return tenfold(split, 10 * sentences, "sentences")
