@@ -1,0 +1,40 @@
+"""What each release stored still opens, whole."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import ohae
+from ohae.sampling.verdicts import Verdict, read_verdicts
+from ohae.scrape.store import PageStore
+from support.project import ROOT, Project
+
+pytestmark = pytest.mark.parametrize(
+    "stored", sorted(Path(__file__).with_name("releases").iterdir()), ids=lambda p: p.name
+)
+
+
+def test_a_model_with_every_kind_of_member_gives_the_scores_that_it_gave(stored):
+    model, scores = ohae.load(stored / "model"), json.loads((stored / "scores.json").read_bytes())
+    assert {row.text: row.score for row in model.predict(scores)} == pytest.approx(scores, abs=1e-5)
+    assert model.threshold == 0.35
+    assert model.explain("여자 배구", samples=1).method == "soc"
+
+
+def test_the_parameters_pass_the_checks(stored, tmp_path):
+    shutil.copy(stored / "params.yaml", tmp_path)
+    for script in ("check.py", "check_trials.py"):
+        assert Project(tmp_path).run(sys.executable, ROOT / "stages" / script, check=False).returncode == 0
+
+
+def test_the_verdicts_are_all_read(stored):
+    expected = [Verdict("harmless", "model"), Verdict("hateful", "person"), Verdict("broken", "model")]
+    assert read_verdicts(stored / "verdicts.tsv") == {f"{n:016}": verdict for n, verdict in enumerate(expected, 1)}
+
+
+def test_a_scraped_page_is_not_downloaded_again(stored):
+    page = PageStore(stored / "raw").get("https://news.example/1")
+    assert (page.status, page.body.decode("euc-kr")) == (200, "<p>비가 온다.</p>")
