@@ -104,7 +104,7 @@ def test_a_removed_variant_leaves_the_report_and_new_test_sets_or_weights_retrai
     assert "| baseline" not in project.text("metrics/README.md")
     assert {
         row["model"] for row in csv.DictReader(project.text("metrics/plots/by_domain.tsv").splitlines(), delimiter="\t")
-    } == {"both", "ngram"}
+    } == {"both", "ngram", "release"}
 
 
 def test_a_run_from_the_wheel_gives_identical_metrics_and_follows_an_upgrade(project, tmp_path):

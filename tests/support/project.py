@@ -67,7 +67,7 @@ class Project:
         project.set(
             {"members.encoders": {}, "comparisons.rows": {}, "ensemble.tasks": {"hate": {"members": ["ngram"]}}}
         )
-        project.set({"train.learning_rate": 0.005, "train.epochs": 4})
+        project.set({"train.learning_rate": 0.005, "train.epochs": 4, "release.blend.shares": []})
         return project
 
     def git(self, *arguments):
