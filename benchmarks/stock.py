@@ -16,7 +16,7 @@ _TRIED_ON = 256
 def stock_classifier(layers: int | None = None) -> tuple[Any, Any]:
     """The published checkpoint, cut to our depth and given a new head, with its tokenizer."""
     settings = encoder_settings()
-    depth = {"num_hidden_layers": kept} if (kept := layers or settings.layers) else {}
+    depth: dict[str, Any] = {"num_hidden_layers": kept} if (kept := layers or settings.layers) else {}
     model = AutoModelForSequenceClassification.from_pretrained(settings.name, revision=settings.revision, **depth)
     return model, AutoTokenizer.from_pretrained(settings.name, revision=settings.revision)
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import secrets
 import site
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -70,6 +71,8 @@ def _start_locally(home: Path) -> None:
     key = "USERPROFILE" if os.name == "nt" else "HOME"
     real_home = {key: str(Path.home())}
     os.environ.update({key: str(home), "PYTHONUSERBASE": site.getuserbase()})
+    # Ray would keep its token in that home, where the workers do not look.
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     try:
         ray.init("local", include_dashboard=False, runtime_env={"env_vars": real_home}, **_QUIET)
     finally:

@@ -53,7 +53,7 @@ class ThesisPage:
             self._table(headline, self._models, "value", "low", "high"),
             "## Change from the baseline\n\nPaired on the same resamples. Seed-to-seed noise is not included.\n",
             self._table(headline, [m for m in self._models if m != "baseline"], "change", "change_low", "change_high"),
-            "## Beside the thesis\n\nOurs / the thesis's, at a threshold of 0.5.\n",
+            "## Beside the thesis\n\nOurs / the thesis's, at a threshold of 0.5. The release uses its own.\n",
             self._beside_thesis(),
             _NOT_LIKE_FOR_LIKE.format_map(run),
             "## `fpr_at_recall` by kind of sentence\n",
