@@ -101,12 +101,13 @@ def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
 
 
 def test_the_pipelines_page_has_the_figures_of_ohae_audit(stage):
-    for variant in ("other", "baseline"):
-        model = tiny_ngram(Path(f"data/models/{variant}/3"))
-        stage("score", model, f"data/logits/variants/{variant}/3", "data/comments/dev.jsonl", "data/sets/test")
+    for folder, logits in (("release", "release"), ("baseline/3", "variants/baseline/3")):
+        model = tiny_ngram(Path("data/models", folder))
+        stage("score", model, f"data/logits/{logits}", "data/comments/dev.jsonl", "data/sets/test")
+    write_text(Path("metrics/release/choice.json"), '{"variant": "other"}')
     stage("audit")
-    baseline, other = read_json(Path("data/report/audit.json"))["stress_test"]["models"]
-    assert (baseline["name"], other["name"]) == ("baseline", "other")
+    baseline, release = read_json(Path("data/report/audit.json"))["stress_test"]["models"]
+    assert (baseline["name"], release["name"]) == ("baseline", "release")
     (alone,) = ohae.audit(model).as_dict()["stress_test"]["models"]
     assert [baseline[key] for key in ("sets", "keywords")] == [alone[key] for key in ("sets", "keywords")]
     assert "A TRIAL RUN" in Path("data/report/audit.html").read_text(encoding="utf-8")

@@ -48,8 +48,9 @@ def test_a_sentence_that_cannot_be_explained_is_refused_with_the_parameters():
 
 def test_the_stage_gives_every_variant_the_same_contexts(encoder, tmp_path):
     variants = {"plain": {}, "twin": {}}
-    for variant in variants:
-        shutil.copytree(encoder, tmp_path / f"data/models/{variant}/7")
+    for folder in ("plain/7", "release"):
+        shutil.copytree(encoder, tmp_path / "data/models" / folder)
+    write_json(tmp_path / "metrics/release/choice.json", {"variant": "twin"})
     shutil.copytree(encoder / "sampler", tmp_path / "data/sampler")
     write_json(tmp_path / "params.yaml", {"explain": SETTINGS, "variants": variants, "seeds": [7, 8]})
     write_records(tmp_path / "data/comments/valid.jsonl", [Record("test", text, text) for text in TEXTS])
@@ -61,8 +62,8 @@ def test_the_stage_gives_every_variant_the_same_contexts(encoder, tmp_path):
     out = tmp_path / "metrics/explain"
     metrics = read_json(out / "importance.json")
     assert metrics["note"] == "SAMPLE"
-    assert metrics["mean_square"]["identity"]["plain"] == metrics["mean_square"]["identity"]["twin"] > 0
-    assert metrics["mean_square"]["own"] == {"plain": None, "twin": None}
+    assert metrics["mean_square"]["identity"]["plain"] == metrics["mean_square"]["identity"]["release"] > 0
+    assert metrics["mean_square"]["own"] == {"plain": None, "release": None}
     assert [row["change"] for row in read_tsv(out / "keywords.tsv")] == ["0.0"] * 4
     assert sorted(path.relative_to(out).as_posix() for path in out.rglob("*.png")) == [
         "keywords.png",

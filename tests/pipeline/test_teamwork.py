@@ -22,7 +22,7 @@ def first(tmp_path_factory):
     project.repro(*TARGETS)
     project.commit()
     project.git("switch", "--create", "weak")
-    project.set({"train.learning_rate": 1e-9, "sample.longest": 45})
+    project.set({"train.learning_rate": 1e-9, "sample.longest": 34})
     project.repro(*TARGETS)
     project.commit()
     project.git("switch", "main")
