@@ -33,6 +33,15 @@ class Detector:
     sampler: Path | None
     """The folder of its context sampler."""
 
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """The lowest score that is flagged, by output."""
+        return {"hate": self.threshold}
+
+    def all_margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
+        """Each text's calibrated log-odds, by output, from one pass."""
+        return {"hate": self.margins(texts, occluded)}
+
     def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
         """The hate logit minus the other."""
         logits = self.classifier.logits(texts, occluded)[BINARY]
