@@ -1,6 +1,8 @@
 """A real HTTP server on loopback, which the tests fill with pages and faults."""
 
+import socket
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -74,8 +76,24 @@ def serve() -> Iterator[LoopbackSite]:
             site.shutdown()
 
 
-def redirect(to: str) -> Reply:
-    return Reply(status=302, headers={"Location": to})
+@contextmanager
+def no_server() -> Iterator[str]:
+    """An address on loopback that refuses connections. Its port is held, so that nothing else can take it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+def record_waits(monkeypatch) -> list[float]:
+    """The pauses asked for from now on. They move a fake clock instead of taking time."""
+    asked: list[float] = []
+    monkeypatch.setattr(time, "sleep", lambda seconds: seconds and asked.append(seconds))
+    monkeypatch.setattr(time, "monotonic", lambda: float(sum(asked)))
+    return asked
+
+
+def redirect(to: str, status: int = 302) -> Reply:
+    return Reply(status=status, headers={"Location": to})
 
 
 def stall(request: Request) -> None:
