@@ -3,7 +3,7 @@
 import numpy as np
 
 from ohae.evaluation.changes import paired_changes
-from ohae.evaluation.judged import Judged
+from ohae.evaluation.run_scores import RunScores
 
 DEV = [(f"d{number}", int(number < 10)) for number in range(20)]
 NEWS = [(f"n{number}", 0) for number in range(200)]
@@ -14,7 +14,7 @@ def run(*flagged_by_seed, news=NEWS):
     dev = [[2.0 * label - 1 for _, label in DEV]] * len(flagged_by_seed)
     flags = [np.where(np.arange(len(news)) < count, 2.0, -2.0).tolist() for count in flagged_by_seed]
     outputs = {"model": {"dev": dev, "news": flags}}
-    return Judged(sets={"dev": DEV, "news": news}, outputs=outputs, domains=["news"], recall=0.8)
+    return RunScores(sets={"dev": DEV, "news": news}, outputs=outputs, domains=["news"], recall=0.8)
 
 
 def change(before, after, figure="news.fpr_at_recall"):

@@ -110,4 +110,4 @@ def test_subgroup_aucs():
 def test_logits_of_other_rows_are_refused():
     scores = Scores(tuple(record.id for record in NEWS[::-1]), {}, {"binary": np.zeros((4, 2))})
     with pytest.raises(OhaeError, match="old was scored on other rows"):
-        SUITE.samples["news"].margins(scores, "old")
+        SUITE.sets["news"].margins(scores, "old")

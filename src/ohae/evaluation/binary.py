@@ -13,9 +13,11 @@ from ohae.models.protocol import Floats
 
 Flags = NDArray[np.bool_]
 
+_BINS = 10
+
 
 def bootstrap_weights(classes: NDArray[Any], settings: BootstrapSettings, rng: np.random.Generator) -> Floats:
-    """The first row is the sample itself."""
+    """The first row is the set as it is."""
     drawn = resamples(classes.astype(np.int64), settings.resamples, rng)
     return np.array([np.ones(len(classes)), *(np.bincount(rows, minlength=len(classes)) for rows in drawn)])
 
@@ -57,6 +59,22 @@ def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall:
     enough = caught >= recall * caught[:, -1:] - 1e-9
     thresholds: Floats = scores[is_hate][order][enough.argmax(axis=1)]
     return thresholds
+
+
+def threshold_at_fpr(negative: Flags, scores: Floats, weights: Floats, fpr: float) -> Floats:
+    """The lowest threshold that at most `fpr` of the `negative` texts reach. `fpr` is below 1."""
+    order = np.flatnonzero(negative)[np.argsort(-scores[negative])]
+    flagged = weights[:, order].cumsum(axis=1)
+    too_many = flagged > fpr * flagged[:, -1:] + 1e-9
+    thresholds: Floats = np.nextafter(scores[order][too_many.argmax(axis=1)], np.inf)
+    return thresholds
+
+
+def calibration_error(positive: Flags, probabilities: Floats, weights: Floats) -> Floats:
+    """Expected calibration error: over ten bins of equal width, the gap between mean score and share of positives."""
+    bins = np.minimum((probabilities * _BINS).astype(int), _BINS - 1)
+    gaps = weights @ (np.eye(_BINS)[bins] * (probabilities - positive)[:, None])
+    return _ratio(abs(gaps).sum(axis=1), weights.sum(axis=1))
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ohae.evaluation.binary import auc, bootstrap_weights, f1, interval, share, threshold_at_recall
 from ohae.evaluation.intervals import BootstrapSettings
-from ohae.evaluation.judged import Judged
+from ohae.evaluation.run_scores import RunScores
 from ohae.models.protocol import Floats
 
 BETTER, WORSE, NOISE = "better", "worse", "within noise"
@@ -34,12 +34,12 @@ class Change:
         return BETTER if (high < 0) == self.figure.endswith("fpr_at_recall") else WORSE
 
 
-def paired_changes(before: Judged, after: Judged) -> Iterator[Change]:
+def paired_changes(before: RunScores, after: RunScores) -> Iterator[Change]:
     """Both must hold the same rows, in the same order."""
     rng = np.random.default_rng(_BOOTSTRAP.seed)
     weights = {name: bootstrap_weights(after.labels(name), _BOOTSTRAP, rng) for name in after.sets}
     for model in (model for model in after.outputs if model in before.outputs):
-        old, new = (_figures(judged, model, weights) for judged in (before, after))
+        old, new = (_figures(run, model, weights) for run in (before, after))
         for figure in (figure for figure in new if figure in old):
             change = new[figure].mean(axis=0) - old[figure].mean(axis=0)
             change[1:] += _seed_noise(old[figure][:, 0], rng) + _seed_noise(new[figure][:, 0], rng)
@@ -57,30 +57,30 @@ def _seed_noise(by_seed: Floats, rng: np.random.Generator) -> Floats:
     return noise
 
 
-def _figures(judged: Judged, model: str, weights: Mapping[str, Floats]) -> dict[str, Floats]:
+def _figures(run: RunScores, model: str, weights: Mapping[str, Floats]) -> dict[str, Floats]:
     """Each figure by seed and resample."""
-    by_set = judged.outputs[model]
+    by_set = run.outputs[model]
     seeds = [dict(zip(by_set, map(np.array, seed), strict=True)) for seed in zip(*by_set.values(), strict=True)]
-    found = [dict(_of_one_seed(judged, outputs, weights)) for outputs in seeds]
+    found = [dict(_of_one_seed(run, outputs, weights)) for outputs in seeds]
     return {figure: np.array([seed[figure] for seed in found]) for seed in found[:1] for figure in seed}
 
 
 def _of_one_seed(
-    judged: Judged, outputs: Mapping[str, Floats], weights: Mapping[str, Floats]
+    run: RunScores, outputs: Mapping[str, Floats], weights: Mapping[str, Floats]
 ) -> Iterator[tuple[str, Floats]]:
     thresholds = None
     for name, values in outputs.items():
-        labels, drawn = judged.labels(name), weights[name]
+        labels, drawn = run.labels(name), weights[name]
         is_hate, flagged = labels == 1, values >= 0
-        if judged.recall is None:
+        if run.recall is None:
             yield f"{name}.macro_f1", np.mean([f1(labels == c, values == c, drawn) for c in set(labels)], axis=0)
-        elif name in judged.domains:
+        elif name in run.domains:
             yield f"{name}.accuracy", share(~flagged, drawn)
             if thresholds is not None:
                 yield f"{name}.fpr_at_recall", share(values >= thresholds[:, None], drawn)
         elif is_hate.any():
             if name == "dev":
-                thresholds = threshold_at_recall(is_hate, values, drawn, judged.recall)
+                thresholds = threshold_at_recall(is_hate, values, drawn, run.recall)
                 yield "dev.f1", f1(is_hate, flagged, drawn)
                 yield "dev.macro_f1", (f1(is_hate, flagged, drawn) + f1(~is_hate, ~flagged, drawn)) / 2
             yield f"{name}.auc", auc(is_hate, values, drawn)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ohae.evaluation.binary import Flags, auc, f1, interval, precision, share, threshold_at_recall
 from ohae.evaluation.intervals import wilson_interval
-from ohae.evaluation.suite import Margins, Sample, Suite
+from ohae.evaluation.resampled_set import ResampledSet
+from ohae.evaluation.suite import Margins, Suite
 from ohae.models.protocol import Floats
 from ohae.sampling.harmless_sets import NATURAL, SUBSTITUTED
 
@@ -51,7 +52,7 @@ def interval_rows(suite: Suite, by_seed: Figures, baseline: Figures | None) -> I
     """Every figure with its interval, its spread over seeds, and its paired difference from the baseline."""
     for key, values in by_seed.items():
         name, *subset, figure = key
-        sample = suite.samples[name]
+        sample = suite.sets[name]
         rows = int(subsets(suite, sample)[subset[0]].sum()) if subset else len(sample.records)
         row = {"set": name, "subset": subset[0] if subset else "all", "rows": rows, "figure": figure}
         change = interval(values.mean(axis=0) - baseline[key].mean(axis=0)) if baseline else {}
@@ -63,7 +64,7 @@ def interval_rows(suite: Suite, by_seed: Figures, baseline: Figures | None) -> I
         }
 
 
-def subsets(suite: Suite, sample: Sample) -> dict[str, Flags]:
+def subsets(suite: Suite, sample: ResampledSet) -> dict[str, Flags]:
     origins = np.array([record.tags["origin"] for record in sample.records])
     by_list = {name: sample.holding_any(keywords) for name, keywords in suite.lists.items()}
     return by_list | {origin: origins == origin for origin in (NATURAL, SUBSTITUTED)}
@@ -75,7 +76,7 @@ def keyword_rows(suite: Suite, seeds: Sequence[Margins]) -> Iterator[dict[str, A
     for domain in suite.domains:
         scores = np.array([margins[domain] for margins in seeds])
         flagged = {"fpr": scores >= 0, "fpr_at_recall": scores >= np.array(thresholds)[:, None]}
-        for keyword, rows in suite.samples[domain].holds.items():
+        for keyword, rows in suite.sets[domain].holds.items():
             if count := int(rows.sum()):
                 row: dict[str, Any] = {"domain": domain, "keyword": keyword, "rows": count}
                 for figure, flags in flagged.items():
@@ -86,7 +87,7 @@ def keyword_rows(suite: Suite, seeds: Sequence[Margins]) -> Iterator[dict[str, A
 
 def recall_curve(suite: Suite, seeds: Sequence[Margins]) -> Iterator[Mapping[str, Any]]:
     """Each domain's false positive rate as the threshold falls."""
-    reference = suite.samples[suite.reference]
+    reference = suite.sets[suite.reference]
     for recall in _RECALLS:
         thresholds = [
             threshold_at_recall(reference.is_hate, margins[suite.reference], reference.weights[:1], recall)
@@ -97,7 +98,7 @@ def recall_curve(suite: Suite, seeds: Sequence[Margins]) -> Iterator[Mapping[str
             yield {"domain": domain, "recall": recall, "fpr": rate}
 
 
-def _labelled(sample: Sample, margins: Floats) -> dict[str, Floats]:
+def _labelled(sample: ResampledSet, margins: Floats) -> dict[str, Floats]:
     is_hate, flagged, weights = sample.is_hate, margins >= 0, sample.weights
     return {
         "precision": precision(is_hate, flagged, weights),
@@ -108,7 +109,7 @@ def _labelled(sample: Sample, margins: Floats) -> dict[str, Floats]:
     }
 
 
-def _harmless(suite: Suite, sample: Sample, margins: Floats, thresholds: Floats) -> Iterator[tuple[Key, Floats]]:
+def _harmless(suite: Suite, sample: ResampledSet, margins: Floats, thresholds: Floats) -> Iterator[tuple[Key, Floats]]:
     flagged, flagged_at_recall, weights = margins >= 0, margins >= thresholds, sample.weights
     overall = share(flagged, weights)
     yield ("accuracy",), 1 - overall
@@ -120,7 +121,7 @@ def _harmless(suite: Suite, sample: Sample, margins: Floats, thresholds: Floats)
             yield (name, "fpr_at_recall"), share(flagged_at_recall[:, rows], weights[:, rows])
 
 
-def _fped(sample: Sample, flagged: Flags, overall: Floats) -> Floats:
+def _fped(sample: ResampledSet, flagged: Flags, overall: Floats) -> Floats:
     gaps = [abs(overall - share(flagged[rows], sample.weights[:, rows])) for rows in sample.holds.values()]
     sums: Floats = np.nansum(gaps, axis=0)
     # Resampling noise only widens absolute gaps, so the resamples are centred on the sample's own value.

@@ -1,21 +1,45 @@
 """95% intervals."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Self, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
+from scipy.stats import binomtest
 
 from ohae.settings import Settings
 
-Interval = dict[str, float]
-"""`value`, `low` and `high`."""
-_Z = 1.959963984540054
+_MOST_DRAWS = 4_000_000
+_LEAST_RESAMPLES = 200
+
+
+class Interval(TypedDict):
+    """A figure and the ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Rate(Interval):
+    """A share of rows with its Wilson interval. With no rows, `value`, `low` and `high` are NaN."""
+
+    count: int
+    rows: int
 
 
 class BootstrapSettings(Settings):
+    """How many resamples an interval rests on, and their seed."""
+
     resamples: int = Field(ge=10)
     seed: int = Field(ge=0)
+
+    def affordable_for(self, rows: int) -> Self:
+        """Fewer resamples for a set so large that all of them would fill the memory."""
+        return self.model_copy(update={"resamples": min(self.resamples, max(_LEAST_RESAMPLES, _MOST_DRAWS // rows))})
 
 
 def resamples(strata: NDArray[np.int64], count: int, rng: np.random.Generator) -> Iterator[NDArray[np.int64]]:
@@ -32,8 +56,27 @@ def percentile_interval(value: float, resampled: ArrayLike) -> Interval:
 
 
 def wilson_interval(rate: float, rows: int) -> Interval:
-    """Unlike the bootstrap, it stays honest for a handful of rows and for rates of 0 or 1."""
-    spread = _Z**2 / rows
-    centre = (rate + spread / 2) / (1 + spread)
-    half = np.sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
-    return {"value": float(rate), "low": float(max(0.0, centre - half)), "high": float(min(1.0, centre + half))}
+    """Unlike the bootstrap, it stays honest for a handful of rows and for rates of 0 or 1.
+
+    A mean over seeds gets the interval of the nearest whole count.
+    """
+    low, high = _wilson_ends(round(float(rate) * rows), int(rows))
+    return {"value": float(rate), "low": low, "high": high}
+
+
+def rate(count: int, rows: int) -> Rate:
+    """`count` out of `rows`."""
+    ends = wilson_interval(count / rows, rows) if rows else Interval(value=math.nan, low=math.nan, high=math.nan)
+    return {"count": int(count), "rows": int(rows), **ends}
+
+
+def rate_of(flags: Iterable[object]) -> Rate:
+    """The share of `flags` that are true."""
+    found = [bool(flag) for flag in flags]
+    return rate(sum(found), len(found))
+
+
+@cache
+def _wilson_ends(count: int, rows: int) -> tuple[float, float]:
+    low, high = binomtest(count, rows).proportion_ci(method="wilson")
+    return float(low), float(high)

@@ -16,14 +16,14 @@ from ohae.evaluation.suite import Margins, Suite
 def subgroup_aucs(suite: Suite, margins: Margins) -> Figures:
     """By group, which is a keyword or a whole list, and figure. A figure with too few rows is left out."""
     names = [suite.reference, *suite.domains]
-    samples = [suite.samples[name] for name in names]
+    sets = [suite.sets[name] for name in names]
     scores = np.concatenate([margins[name] for name in names])
-    is_hate = np.concatenate([sample.is_hate for sample in samples])
-    weights = np.hstack([sample.weights for sample in samples])
-    groups = suite.lists | {keyword: [keyword] for keyword in samples[0].holds}
+    is_hate = np.concatenate([each.is_hate for each in sets])
+    weights = np.hstack([each.weights for each in sets])
+    groups = suite.lists | {keyword: [keyword] for keyword in sets[0].holds}
     found: Figures = {}
     for name, keywords in groups.items():
-        inside = np.concatenate([sample.holding_any(keywords) for sample in samples])
+        inside = np.concatenate([each.holding_any(keywords) for each in sets])
         # BPSN: background positives, subgroup negatives. BNSP: the reverse.
         for figure, rows in {"subgroup_auc": inside, "bpsn": inside != is_hate, "bnsp": inside == is_hate}.items():
             if min(is_hate[rows].sum(), (~is_hate[rows]).sum()) >= suite.settings.min_group_rows:

@@ -62,13 +62,13 @@ def task_figures(
         raise OhaeError(f"there are no labelled rows on which to report {task}")
     drawn = np.array(list(resamples(labels, bootstrap.resamples, np.random.default_rng(bootstrap.seed))))
     # The rows as they are come first, so that a figure and its resamples share one calculation.
-    samples = np.vstack([np.arange(len(labels)), drawn])
+    draws = np.vstack([np.arange(len(labels)), drawn])
     classes = CLASSES[task]
-    reference_f1 = _class_f1(labels, reference, samples, len(classes)).mean(axis=0)
+    reference_f1 = _class_f1(labels, reference, draws, len(classes)).mean(axis=0)
 
     figures = {}
     for name, predicted in predictions.items():
-        f1 = _class_f1(labels, predicted, samples, len(classes))
+        f1 = _class_f1(labels, predicted, draws, len(classes))
         confusion = pair_counts(labels, predicted, (len(classes), len(classes)))
         figures[name] = TaskFigures(
             macro_f1=_interval(f1.mean(axis=0)),
@@ -87,15 +87,15 @@ def task_figures(
     return figures
 
 
-def _class_f1(labels: Labels, predicted: Labels, samples: Labels, classes: int) -> Floats:
-    """By class and sample."""
+def _class_f1(labels: Labels, predicted: Labels, draws: Labels, classes: int) -> Floats:
+    """By class and resample."""
     each_class = np.arange(classes)[:, None, None]
-    actual, chosen = labels[samples] == each_class, predicted[samples] == each_class
+    actual, chosen = labels[draws] == each_class, predicted[draws] == each_class
     return class_f1((actual & chosen).sum(axis=-1), chosen.sum(axis=-1), actual.sum(axis=-1))
 
 
-def _interval(by_sample: Floats) -> Interval:
-    return percentile_interval(by_sample[0], by_sample[1:])
+def _interval(by_resample: Floats) -> Interval:
+    return percentile_interval(by_resample[0], by_resample[1:])
 
 
 def _ratio(part: int, whole: int) -> float:

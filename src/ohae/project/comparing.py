@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ohae.errors import OhaeError
 from ohae.evaluation.changes import Change, paired_changes
-from ohae.evaluation.judged import Judged
+from ohae.evaluation.run_scores import RunScores
 from ohae.project.revisions import VARIANTS, Revision, judged_path
 from ohae.report.comparison_page import ABSENT, Comparison
 
@@ -52,7 +52,7 @@ def _named(group: str, model: str) -> str:
     return model if group == VARIANTS else f"{group}/{model}"
 
 
-def _differing_sets(before: Judged, after: Judged) -> Iterator[str]:
+def _differing_sets(before: RunScores, after: RunScores) -> Iterator[str]:
     shared = before.shared_with(after).sets
     for name in before.sets | after.sets:
         old, new, common = (len(sets.get(name, ())) for sets in (before.sets, after.sets, shared))

@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from scmrepo.exceptions import SCMError
 
 from ohae.errors import OhaeError
-from ohae.evaluation.judged import Judged
+from ohae.evaluation.run_scores import RunScores
 
 WORKSPACE = "workspace"
 VARIANTS = "variants"
@@ -46,10 +46,10 @@ class Revision:
             for group, models in groups.items()
         }
 
-    def judged(self, group: str) -> Judged | None:
+    def judged(self, group: str) -> RunScores | None:
         """None if it is neither in DVC's cache nor to be had from the remote."""
         try:
-            return Judged.model_validate_json(self._read(judged_path(group)))
+            return RunScores.model_validate_json(self._read(judged_path(group)))
         except ValidationError as error:
             raise OhaeError(f"{judged_path(group)} at {self.name} is damaged, or from a newer ohae") from error
         except Exception:  # Each kind of remote raises errors of its own.

@@ -17,7 +17,7 @@ Row = tuple[str, int]
 """A text's id and its class."""
 
 
-class Judged(Settings):
+class RunScores(Settings):
     format_version: Literal[1] = 1
     sets: dict[str, list[Row]]
     """`dev` is first."""
@@ -44,7 +44,7 @@ class Judged(Settings):
     def save(self, path: Path) -> None:
         write_text(path, self.model_dump_json())
 
-    def shared_with(self, other: "Judged") -> "Judged":
+    def shared_with(self, other: "RunScores") -> "RunScores":
         """Only the rows that both have, in an order that does not depend on which is asked."""
         places = {name: _shared(rows, other.sets.get(name, [])) for name, rows in self.sets.items()}
         places = {name: kept for name, kept in places.items() if kept}

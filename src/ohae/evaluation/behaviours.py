@@ -1,0 +1,56 @@
+"""Figures on the packaged cases: accuracy by kind of behaviour, and on contrast pairs."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from ohae.corpora.outputs import HATE, TOXIC
+from ohae.corpora.records import Record
+from ohae.evaluation.binary import Flags
+from ohae.evaluation.intervals import Rate, rate_of
+
+
+def cases_right(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None) -> Flags:
+    """Whether each case got its `expected` answer, given the cases that the model flags as `hate` and as `toxic`.
+
+    A harmless case must get neither flag. For a model without a `toxic` output, `hate` stands in.
+    """
+    toxic = hate if toxic is None else toxic
+    expected = np.array([case.tags["expected"] for case in cases])
+    right: Flags = np.select([expected == HATE, expected == TOXIC], [hate, toxic], ~(hate | toxic))
+    return right
+
+
+def rows_by(records: Sequence[Record], tag: str) -> dict[str, Flags]:
+    """The rows that have each value of a tag, in order of first appearance."""
+    values = np.array([dict(record.tags)[tag] for record in records])
+    return {str(value): values == value for value in dict.fromkeys(values)}
+
+
+def accuracy_by_kind(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None) -> dict[str, Rate]:
+    """The share of each kind's cases that are right."""
+    right = cases_right(cases, hate, toxic)
+    return {kind: rate_of(right[rows]) for kind, rows in rows_by(cases, "kind").items()}
+
+
+def mean_and_worst(by_kind: Mapping[str, Rate]) -> dict[str, float]:
+    """Every kind counts the same in the mean, however many cases it has."""
+    values = [found["value"] for found in by_kind.values()]
+    return {"mean": fmean(values), "worst": min(values)}
+
+
+def pairs_right(flagged: Flags) -> Flags:
+    """For each pair of consecutive rows, whether the harmless mention passes and the attack is flagged as hate."""
+    return ~flagged[::2] & flagged[1::2]
+
+
+def contrast_accuracy(flagged: Flags) -> Rate:
+    """The share of pairs with both rows right."""
+    return rate_of(pairs_right(flagged))
+
+
+def contrast_accuracy_by(pairs: Sequence[Record], flagged: Flags, tag: str) -> dict[str, Rate]:
+    """The same for each `group`, `keyword` or `style`."""
+    right = pairs_right(flagged)
+    return {value: rate_of(right[rows]) for value, rows in rows_by(pairs[::2], tag).items()}
