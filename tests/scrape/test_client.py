@@ -1,13 +1,13 @@
 import gzip
-import time
 from contextlib import closing
 
 import pytest
 
 from ohae.errors import OhaeError
 from ohae.scrape.client import Client
+from ohae.scrape.robots import RobotRules
 from ohae.scrape.settings import ScrapeSettings
-from support.site import Reply, cut_off, redirect, serve, stall, stall_in_body, trickle
+from support.site import Reply, cut_off, record_waits, redirect, serve, stall, stall_in_body, trickle
 
 
 def get(site, path, ignore_robots_txt=False, **overrides):
@@ -18,11 +18,7 @@ def get(site, path, ignore_robots_txt=False, **overrides):
 
 @pytest.fixture
 def waits(monkeypatch):
-    """The pauses asked for. They move a fake clock instead of taking time."""
-    asked = []
-    monkeypatch.setattr(time, "sleep", lambda seconds: seconds and asked.append(seconds))
-    monkeypatch.setattr(time, "monotonic", lambda: float(sum(asked)))
-    return asked
+    return record_waits(monkeypatch)
 
 
 def test_it_says_who_it_is_and_reads_robots_txt_first(site):
@@ -40,6 +36,39 @@ def test_robots_txt_stops_it_unless_told_otherwise(site, rules):
         get(site, "/a")
     assert site.requests == ["/robots.txt"]
     assert get(site, "/a", ignore_robots_txt=True).body == b"page"
+
+
+AGENTS = [
+    "ohae/0.1 (research on hate-speech classifiers)",
+    "Mozilla/5.0 (compatible; ohae/0.1)",
+    "Mozilla/5.0 (compatible; OHAE; +https://example.com/2/research)",
+    "Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko) ohae/0.1",
+    "laboratory/2 (ohae/0.1; research@example.com)",
+]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    ("groups", "allowed"),
+    [
+        ({"ohae": "Disallow"}, False),
+        ({"ohae": "Disallow", "Mozilla": "Allow", "laboratory": "Allow"}, False),
+        ({"ohae": "Disallow", "Mozilla": "Allow", "*": "Disallow"}, False),
+        ({"ohae": "Allow", "*": "Disallow"}, True),
+        ({"research": "Disallow", "example": "Disallow", "compatible": "Disallow"}, True),
+        ({"research": "Allow", "*": "Disallow"}, False),
+    ],
+)
+def test_rules_apply_to_the_agents_products_and_not_to_its_comment(agent, groups, allowed):
+    text = "".join(f"User-agent: {name}\n{rule}: /\n" for name, rule in groups.items())
+    assert RobotRules(text, agent).allow("https://example.com/a") == allowed
+    assert RobotRules("User-agent: ohae\nCrawl-delay: 4\nUser-agent: *\nCrawl-delay: 1", agent).crawl_delay == 4
+
+
+def test_a_ban_on_ohae_holds_behind_a_browsers_name(site):
+    site.add("/robots.txt", "User-agent: ohae\nDisallow: /")
+    with pytest.raises(OhaeError, match="forbids"):
+        get(site, "/a", user_agent="Mozilla/5.0 (compatible; ohae/0.1)")
 
 
 def test_robots_txt_holds_after_a_redirect(site):
@@ -70,18 +99,33 @@ def test_a_longer_crawl_delay_wins(site, waits):
     assert waits == [9]
 
 
-def test_429_waits_as_long_as_the_site_asks(site, waits):
-    site.add("/a", Reply(status=429, headers={"Retry-After": "7"}), "page")
-    assert get(site, "/a").body == b"page"
-    assert waits == [7]
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [("7", [7, 7]), ("0.5", [1, 1]), ("soon", [6]), ("-1", [6]), ("Fri, 01 Jan 99999 00:00:00 GMT", [6])],
+)
+def test_429_waits_as_long_as_the_site_asks_or_else_backs_off(site, waits, header, expected):
+    refusal = Reply(status=429, headers={"Retry-After": header})
+    site.add("/a", refusal, refusal, "page")
+    assert get(site, "/a", backoff_seconds=3).body == b"page"
+    assert waits == expected
+
+
+@pytest.mark.parametrize("retries", [0, 1])
+def test_the_last_refusals_pause_holds_for_the_next_page(site, waits, retries):
+    refused, following = site.add("/a", Reply(status=429, headers={"Retry-After": "40"})), site.add("/b", "page")
+    with closing(Client(ScrapeSettings(delay_seconds=0, retries=retries), [site.host])) as client:
+        with pytest.raises(OhaeError, match=r"HTTP 429.*pause of 40 s"):
+            client.get(refused)
+        assert client.get(following).body == b"page"
+    assert waits == [40] * (retries + 1)
 
 
 def test_500_backs_off_then_gives_up(site, waits):
     site.add("/a", Reply(status=500))
     with pytest.raises(OhaeError, match="/a: HTTP 500"):
-        get(site, "/a", retries=4, backoff_seconds=1)
+        get(site, "/a", retries=4, backoff_seconds=50)
     assert site.requests.count("/a") == 5
-    assert waits == [2, 4, 8]
+    assert waits == [100, 200, 400]
 
 
 @pytest.mark.parametrize("fault", [stall, stall_in_body, trickle, cut_off])

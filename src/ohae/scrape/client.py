@@ -1,14 +1,15 @@
 """A client that goes only where it is allowed: to the configured hosts, and where robots.txt lets it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from urllib.parse import urljoin
 
-from protego import Protego
 from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
 from ohae.errors import OhaeError
 from ohae.scrape.pages import PageError, RawPage
+from ohae.scrape.robots import RobotRules
 from ohae.scrape.settings import ScrapeSettings
 from ohae.scrape.transport import Transport
 
@@ -29,7 +30,7 @@ class Client:
         self._settings = settings
         self._hosts = set(hosts) - {None}
         self._ignore_robots_txt = ignore_robots_txt
-        self._robots: dict[str, Protego] = {}
+        self._robots: dict[str, RobotRules | OhaeError] = {}
         self._transport = Transport(settings)
 
     def close(self) -> None:
@@ -44,27 +45,31 @@ class Client:
 
     def _follow(self, url: str, get: Callable[[str], RawPage]) -> RawPage:
         page = RawPage(url, status=302, location=url)
-        hops = 0
+        hops, provisional = 0, False
         while page.location and self.allows(page.location):
             if hops > self._settings.max_redirects:
                 raise PageError(f"{url}: more redirects than scrape.max_redirects ({self._settings.max_redirects})")
             page = get(page.location)
             hops += 1
-        return page
+            provisional |= page.is_temporary_redirect
+        return replace(page, provisional=provisional)
 
     def _get_if_permitted(self, url: str) -> RawPage:
         if self._ignore_robots_txt:
             return self._transport.get(url)
         address = urljoin(url, "/robots.txt")
         if address not in self._robots:
-            self._robots[address] = self._read_robots(address)
-        # Rules name a product, and would otherwise match any word of the agent's comment.
-        robots, product = self._robots[address], self._settings.user_agent.split()[0]
-        if not robots.can_fetch(url, product):
+            try:
+                self._robots[address] = self._read_robots(address)
+            except OhaeError as error:
+                self._robots[address] = error
+        if isinstance(robots := self._robots[address], OhaeError):
+            raise robots
+        if not robots.allow(url):
             raise OhaeError(f"{address} forbids {url}; set ignore_robots_txt only if the site has given permission")
-        return self._transport.get(url, robots.crawl_delay(product) or 0.0)
+        return self._transport.get(url, robots.crawl_delay)
 
-    def _read_robots(self, address: str) -> Protego:
+    def _read_robots(self, address: str) -> RobotRules:
         """As in RFC 9309: a missing file allows everything, and an unreachable one nothing."""
         try:
             page = self._follow(address, self._transport.get)
@@ -74,4 +79,5 @@ class Client:
             raise OhaeError(f"{address} redirects to {page.location}: add that host to the site's hosts")
         if page.status >= 500:
             raise OhaeError(f"cannot tell what the site allows: {address}: HTTP {page.status}")
-        return Protego.parse(page.body.decode("utf-8-sig", errors="replace") if page.status < 300 else "")
+        text = page.body.decode("utf-8-sig", errors="replace") if page.status < 300 else ""
+        return RobotRules(text, self._settings.user_agent)

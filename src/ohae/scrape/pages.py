@@ -11,6 +11,10 @@ class PageError(OhaeError):
     """One page could not be fetched or understood. The rest of its site may be fine."""
 
 
+class NoAnswerError(PageError):
+    """Every attempt at a page ended in a time-out, a broken connection or a status that means "later"."""
+
+
 @dataclass(frozen=True)
 class RawPage:
     url: str
@@ -19,6 +23,12 @@ class RawPage:
     location: str | None = None
     """Where a redirect points."""
     body: bytes = b""
+    provisional: bool = False
+    """Whether a temporary redirect was on the way, so that the address may lead elsewhere another day."""
+
+    @property
+    def is_temporary_redirect(self) -> bool:
+        return self.location is not None and self.status not in (301, 308)
 
 
 @dataclass(frozen=True)

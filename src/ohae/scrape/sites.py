@@ -41,6 +41,13 @@ def scrape_site(site: Site, settings: ScrapeSettings, raw: Path) -> Iterator[tup
                 log.warning("skipped %s", error)
                 outcome = Skipped.FAILED
             yield document, outcome
+        if reader.unsettled:
+            log.warning(
+                "a temporary redirect left %d of the pages without text; to ask for them again, "
+                "run `dvc repro --force --single-item scrape@%s`",
+                reader.unsettled,
+                raw.name,
+            )
 
 
 def _plan(site: Site, reader: PageReader) -> tuple[Iterable[tuple[str, str]], Parser]:

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ohae.errors import OhaeError
@@ -24,9 +24,14 @@ class PageStore:
             return None
         try:
             header, _, body = gzip.decompress(path.read_bytes()).partition(b"\n")
-            return RawPage(**json.loads(header), body=body)
-        except (OSError, EOFError, ValueError, zlib.error) as error:
+            fields = json.loads(header)
+            page = RawPage(**fields, body=body)
+        except (OSError, EOFError, TypeError, ValueError, zlib.error) as error:
             raise OhaeError(f"{path} is damaged: delete it to download {url} again") from error
+        if "provisional" in fields:
+            return page
+        # Release 0.1 recorded only the last response, so any redirect before that may have been temporary.
+        return replace(page, provisional=page.is_temporary_redirect or page.url != url)
 
     def put(self, url: str, page: RawPage) -> None:
         header = asdict(page)

@@ -1,14 +1,15 @@
 """One request at a time: paced, retried, and bounded in time and size."""
 
 import logging
+import math
 import time
 from urllib.parse import urljoin
 
 import requests
-from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError
-from urllib3.util import Retry
+from urllib3.exceptions import HTTPError, MaxRetryError
 
-from ohae.scrape.pages import PageError, RawPage
+from ohae.corpora.retry import TEMPORARY_STATUSES, TolerantRetry
+from ohae.scrape.pages import NoAnswerError, PageError, RawPage
 from ohae.scrape.settings import ScrapeSettings
 
 log = logging.getLogger(__name__)
@@ -24,11 +25,12 @@ class _SingleHopSession(requests.Session):
 class Transport:
     def __init__(self, settings: ScrapeSettings) -> None:
         self._settings = settings
-        self._last_request = float("-inf")
-        self._retry = Retry(
+        self._last_request = self._not_before = -math.inf
+        self._retry = TolerantRetry(
             total=settings.retries,
             backoff_factor=settings.backoff_seconds,
-            status_forcelist=(408, 429, 500, 502, 503, 504),
+            backoff_max=math.inf,
+            status_forcelist=TEMPORARY_STATUSES,
         )
         self._session = _SingleHopSession()
         self._session.headers["User-Agent"] = settings.user_agent
@@ -53,13 +55,17 @@ class Transport:
                 problem = f"no whole answer ({type(error).__name__})"
             try:
                 retry = retry.increment("GET", url, response=refusal)
-                log.warning("%s: %s; waiting to try again", url, problem)
-                retry.sleep(refusal)
-            except (MaxRetryError, InvalidHeader):
-                raise PageError(f"{url}: {problem}, and retrying did not help") from None
+            except MaxRetryError:
+                # The site asked for a pause, and not only before this page.
+                pause = (retry.get_retry_after(refusal) if refusal else None) or 0.0
+                self._not_before = time.monotonic() + pause
+                asked = f"; the site asks for a pause of {pause:.0f} s" if pause else ""
+                raise NoAnswerError(f"{url}: {problem}, and retrying did not help{asked}") from None
+            log.warning("%s: %s; waiting to try again", url, problem)
+            retry.sleep(refusal)
 
     def _pace(self, delay: float) -> None:
-        time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
+        time.sleep(max(0.0, max(self._last_request + delay, self._not_before) - time.monotonic()))
         self._last_request = time.monotonic()
 
     def _read(self, url: str, response: requests.Response) -> RawPage:
