@@ -24,7 +24,7 @@ def cases_right(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None
 
 def rows_by(records: Sequence[Record], tag: str) -> dict[str, Flags]:
     """The rows that have each value of a tag, in order of first appearance."""
-    values = np.array([dict(record.tags)[tag] for record in records])
+    values = np.array([record.tag(tag) for record in records])
     return {str(value): values == value for value in dict.fromkeys(values)}
 
 

@@ -16,6 +16,8 @@ _BOOTSTRAP = BootstrapSettings(resamples=2000, seed=0)
 
 @dataclass(frozen=True)
 class Change:
+    """One figure of one model, in two runs."""
+
     model: str
     figure: str
     before: float
@@ -26,6 +28,7 @@ class Change:
 
     @property
     def verdict(self) -> str | None:
+        """None without an interval."""
         if self.interval is None:
             return None
         low, high = self.interval
@@ -37,16 +40,22 @@ class Change:
 def paired_changes(before: RunScores, after: RunScores) -> Iterator[Change]:
     """Both must hold the same rows, in the same order."""
     rng = np.random.default_rng(_BOOTSTRAP.seed)
-    weights = {name: bootstrap_weights(after.labels(name), _BOOTSTRAP, rng) for name in after.sets}
+    weights = {name: bootstrap_weights(after.labels(name), _bootstrap(after, name), rng) for name in after.sets}
     for model in (model for model in after.outputs if model in before.outputs):
         old, new = (_figures(run, model, weights) for run in (before, after))
         for figure in (figure for figure in new if figure in old):
             change = new[figure].mean(axis=0) - old[figure].mean(axis=0)
-            change[1:] += _seed_noise(old[figure][:, 0], rng) + _seed_noise(new[figure][:, 0], rng)
+            noise = _seed_noise(old[figure][:, 0], rng) + _seed_noise(new[figure][:, 0], rng)
+            change[1:] += noise[: len(change) - 1]
             ends = interval(change)
             values = float(old[figure][:, 0].mean()), float(new[figure][:, 0].mean())
             one_seed = min(len(old[figure]), len(new[figure])) == 1
             yield Change(model, figure, *values, (ends["low"], ends["high"]), one_seed)
+
+
+def _bootstrap(run: RunScores, name: str) -> BootstrapSettings:
+    """The domains' resamples are paired with dev's, so only the other corpora can have fewer."""
+    return _BOOTSTRAP if name in ("dev", *run.domains) else _BOOTSTRAP.affordable_for(len(run.sets[name]))
 
 
 def _seed_noise(by_seed: Floats, rng: np.random.Generator) -> Floats:

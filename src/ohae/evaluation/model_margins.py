@@ -11,6 +11,9 @@ from ohae.evaluation.suite import Margins, Suite
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
 
+# A threshold of 0 or 1 has infinite log-odds, which would erase the ranking.
+_EDGE = 1e-15
+
 
 @dataclass(frozen=True)
 class ModelMargins:
@@ -23,7 +26,10 @@ class ModelMargins:
     @classmethod
     def of(cls, suite: Suite, scores: Mapping[str, Scores], model: str = "the model") -> Self:
         """From the model's scores on each set of the suite. `model` names it in an error."""
-        thresholds = {output: found.threshold for output, found in scores[suite.reference].outputs.items()}
+        thresholds = {
+            output: min(max(found.threshold, _EDGE), 1 - _EDGE)
+            for output, found in scores[suite.reference].outputs.items()
+        }
         by_output = {
             output: {name: s.margins(scores[name], model, output) - logit(threshold) for name, s in suite.sets.items()}
             for output, threshold in thresholds.items()

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
 from ohae.ensemble.f1 import Labels
 from ohae.evaluation.suite import Margins, Suite
@@ -18,6 +20,8 @@ Row = tuple[str, int]
 
 
 class RunScores(Settings):
+    """The rows of each reported set, and what each model made of them."""
+
     format_version: Literal[1] = 1
     sets: dict[str, list[Row]]
     """`dev` is first."""
@@ -29,19 +33,31 @@ class RunScores(Settings):
 
     @classmethod
     def of_suite(cls, suite: Suite, models: Mapping[str, Sequence[Margins]]) -> Self:
-        sets = {name: _rows(sample.records, sample.is_hate.astype(int)) for name, sample in suite.headline_sets.items()}
-        outputs = {m: {name: [seed[name].tolist() for seed in seeds] for name in sets} for m, seeds in models.items()}
-        return cls(sets=sets, outputs=outputs, domains=suite.domains, recall=suite.settings.recall)
+        """From each model's `hate` margins by seed."""
+        labelled = [name for name in suite.labelled if HATE in suite.sets[name].labels]
+        parts = {name: (name, suite.sets[name].labels[HATE][0]) for name in labelled} | suite.harmless_parts
+        sets = {
+            part: list(compress(_rows(suite.sets[name].records, suite.sets[name].is_hate.astype(int)), rows))
+            for part, (name, rows) in parts.items()
+        }
+        outputs = {
+            model: {part: [seed[name][rows].tolist() for seed in seeds] for part, (name, rows) in parts.items()}
+            for model, seeds in models.items()
+        }
+        return cls(sets=sets, outputs=outputs, domains=list(suite.harmless_parts), recall=suite.settings.recall)
 
     @classmethod
     def of_task(cls, dev: Sequence[Record], labels: Labels, predicted: Mapping[str, Labels]) -> Self:
+        """From each ensemble method's predicted classes on dev."""
         outputs = {method: {"dev": [classes.tolist()]} for method, classes in predicted.items()}
         return cls(sets={"dev": _rows(dev, labels)}, outputs=outputs)
 
     def labels(self, name: str) -> Labels:
+        """The classes of one set's rows."""
         return np.array([label for _, label in self.sets[name]])
 
     def save(self, path: Path) -> None:
+        """Write it as JSON."""
         write_text(path, self.model_dump_json())
 
     def shared_with(self, other: "RunScores") -> "RunScores":

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ohae.evaluation.binary import auc, interval
-from ohae.evaluation.false_positives import Figures
+from ohae.evaluation.figures import Figures
 from ohae.evaluation.suite import Margins, Suite
 
 
@@ -35,5 +35,6 @@ def subgroup_aucs(suite: Suite, margins: Margins) -> Figures:
 
 
 def subgroup_rows(by_seed: Figures) -> Iterator[dict[str, Any]]:
+    """Each figure's mean over the seeds, with its interval."""
     for (group, figure), values in by_seed.items():
         yield {"group": group, "figure": figure, **interval(values.mean(axis=0))}

@@ -1,0 +1,69 @@
+"""A model's figures as its metrics file, and as rows with intervals."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ohae.corpora.outputs import HATE, TOXIC
+from ohae.evaluation.behaviours import rows_by
+from ohae.evaluation.binary import interval
+from ohae.evaluation.false_positives import subsets
+from ohae.evaluation.figures import Figures, Key
+from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
+from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
+
+_IN_USE = ("calibration_error", *(budget_name(f, percent) for percent in BUDGETS for f in ("precision", "recall")))
+
+
+def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
+    """A model's metrics file: means over the seeds. A set with unreviewed sentences says how many."""
+    means = {key: float(values[:, 0].mean()) for key, values in by_seed.items()}
+
+    def of(name: str, *figures: str, output: str = HATE) -> dict[str, float]:
+        return {f: means[key] for f in figures if (key := (name, figure_name(output, f))) in means}
+
+    summary: dict[str, dict[str, Any]] = {}
+    for name in suite.labelled:
+        at_threshold = ("f1", "macro_f1") if name == suite.reference else ("macro_f1",) if name == KMHAS else ()
+        summary[name] = of(name, *at_threshold, "auc", "recall", *_IN_USE)
+    if (KMHAS, "macro_f1") in means:
+        nine = (KMHAS, NINE_LABELS) in means
+        summary[KMHAS] |= {"macro_f1": means[KMHAS, NINE_LABELS if nine else "macro_f1"], "labels": 9 if nine else 2}
+    for part, (name, rows) in suite.harmless_parts.items():
+        summary[part] = of(part, "accuracy", "fpr_at_recall")
+        records = [record for record, kept in zip(suite.sets[name].records, rows, strict=True) if kept]
+        if unreviewed := sum(record.tags.get("reviewed_by") is None for record in records):
+            summary[part]["unreviewed"] = unreviewed
+    toxic = {name: found for name in suite.labelled if (found := of(name, "auc", *_IN_USE, output=TOXIC))}
+    lost = {key[1] if len(key) == 3 else "worst": value for key, value in means.items() if key[0] == RESTYLED}
+    summary |= {
+        TOXIC: toxic,
+        "groups": {"worst_recall": value for value in of(KMHAS, "worst_group_recall").values()},
+        CONTRAST: of(CONTRAST, "accuracy"),
+        BEHAVIOURS: of(BEHAVIOURS, "mean", "worst"),
+        "recall_lost": lost,
+    }
+    return {name: figures for name, figures in summary.items() if figures}
+
+
+def interval_rows(suite: Suite, by_seed: Figures, baseline: Figures | None) -> Iterator[dict[str, Any]]:
+    """Every figure with its interval, its spread over seeds, and its paired difference from the baseline."""
+    for key, values in by_seed.items():
+        name, *subset, figure = key
+        row = {"set": name, "subset": subset[0] if subset else "all", "rows": _rows(suite, key), "figure": figure}
+        change = dict(
+            interval(values.mean(axis=0) - baseline[key].mean(axis=0)) if baseline and key in baseline else {}
+        )
+        yield {
+            **row,
+            **interval(values.mean(axis=0)),
+            "seed_sd": values[:, 0].std(ddof=1) if len(values) > 1 else None,
+            **{f"change_{end}".removesuffix("_value"): change.get(end) for end in ("value", "low", "high")},
+        }
+
+
+def _rows(suite: Suite, key: Key) -> int:
+    name, *subset, _ = key
+    if subset:
+        whole = suite.sets[name]
+        return int((rows_by(whole.records, "style") if name == RESTYLED else subsets(suite, whole))[subset[0]].sum())
+    return len(suite.sets[name].records) if name not in (parts := suite.harmless_parts) else int(parts[name][1].sum())

@@ -1,0 +1,71 @@
+"""From the two-class models' stored logits to their metrics files and tables."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from ohae.evaluation.details import behaviour_rows, contrast_rows, group_rows, implicit_rows
+from ohae.evaluation.false_positives import keyword_rows, recall_curve
+from ohae.evaluation.figures import over_seeds
+from ohae.evaluation.model_figures import all_figures
+from ohae.evaluation.model_margins import ModelMargins
+from ohae.evaluation.recall import restyled_recall
+from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.subgroups import subgroup_aucs, subgroup_rows
+from ohae.evaluation.suite import Margins, Suite
+from ohae.evaluation.summary import headline, interval_rows
+from ohae.pipeline import layout
+from ohae.pipeline.stage import save_metrics
+from ohae.pipeline.suites import Part, load_suite, stored_margins
+from ohae.report.tsv import Row, write_tsv
+
+Models = Mapping[str, Sequence[ModelMargins]]
+"""Each model's margins by seed."""
+
+
+def evaluate(part: Part, logits: Mapping[str, Sequence[Path]]) -> None:
+    """Write one side's figures. `logits` has each model's folder for each seed."""
+    suite = load_suite(part)
+    models = {name: [stored_margins(suite, folder) for folder in folders] for name, folders in logits.items()}
+    prefix = "valid_" if part == "valid" else ""
+    _write_figures(suite, models, part, layout.details(f"{prefix}intervals"))
+    save_metrics(layout.restyled_metrics(suite.reference), {m: _restyled(suite, seeds) for m, seeds in models.items()})
+    _write_table(f"{prefix}behaviours", {name: behaviour_rows(suite, seeds) for name, seeds in models.items()})
+    _write_table(
+        f"{prefix}outputs", {name: [{"outputs": " ".join(seeds[0].by_output)}] for name, seeds in models.items()}
+    )
+
+    hate = {name: [seed.hate for seed in seeds] for name, seeds in models.items()}
+    tables: dict[str, Callable[[Suite, Sequence[Margins]], Iterable[Row]]] = {
+        "groups": group_rows,
+        "contrast": contrast_rows,
+        "keywords": keyword_rows,
+    }
+    if part == "test":
+        tables |= {"recall": recall_curve, "implicit": implicit_rows, "subgroups": _subgroup_rows}
+        RunScores.of_suite(suite, hate).save(layout.run_scores("variants"))
+    for table, rows_of in tables.items():
+        _write_table(prefix + table, {name: rows_of(suite, seeds) for name, seeds in hate.items()})
+
+
+def _write_figures(suite: Suite, trained: Models, part: Part, intervals: Path) -> None:
+    # At this threshold the constant model's score is 1, as its calibration error should assume.
+    models = {**trained, "constant": [ModelMargins.of_hate(suite.always_hate(), threshold=1 - 1e-9)]}
+    measured = {name: over_seeds(all_figures, suite, seeds) for name, seeds in models.items()}
+    for name, by_seed in measured.items():
+        save_metrics(layout.model_metrics(part, name), headline(suite, by_seed))
+    baseline = measured.get("baseline")
+    write_tsv(intervals, ({"model": m, **row} for m in models for row in interval_rows(suite, measured[m], baseline)))
+
+
+def _restyled(suite: Suite, seeds: Sequence[ModelMargins]) -> dict[str, float]:
+    recalls = [restyled_recall(suite, seed.hate) for seed in seeds]
+    return {style: fmean(recall[style] for recall in recalls) for style in recalls[0]}
+
+
+def _subgroup_rows(suite: Suite, seeds: Sequence[Margins]) -> Iterable[Row]:
+    return subgroup_rows(over_seeds(subgroup_aucs, suite, seeds))
+
+
+def _write_table(table: str, by_model: Mapping[str, Iterable[Row]]) -> None:
+    write_tsv(layout.details(table), ({"model": name, **row} for name, rows in by_model.items() for row in rows))

@@ -1,0 +1,233 @@
+"""Where a project keeps each file, relative to its root. A stage depends only on the names here that it uses."""
+
+from pathlib import Path
+
+PARAMS = Path("params.yaml")
+STAGES = Path("stages")
+DATA = Path("data")
+METRICS = Path("metrics")
+
+NOTE = DATA / "note.txt"
+CODE = DATA / "code"
+VERDICTS = DATA / "verdicts.tsv"
+DOWNLOADS = DATA / "downloads"
+CREDITS = DATA / "corpus/credits.json"
+PROVENANCE = DATA / "comments/provenance.json"
+SUPPLEMENTARY = DATA / "supplementary"
+DOMAINS = DATA / "domains"
+CHALLENGE = DATA / "challenge"
+KEYWORDS = DATA / "keywords.json"
+MINED = DATA / "mined.jsonl"
+SAMPLER = DATA / "sampler"
+TRAINING_CONTEXTS = DATA / "contexts/train.jsonl"
+CHECKPOINTS = DATA / "checkpoints"
+
+MODELS = DATA / "models"
+NGRAM = MODELS / "ngram"
+RELEASE = MODELS / "release"
+PACKAGED = MODELS / "packaged"
+MEMBERS = MODELS / "members"
+
+LOGITS = DATA / "logits"
+NGRAM_LOGITS = LOGITS / "ngram"
+RELEASE_LOGITS = LOGITS / "release"
+PACKAGED_LOGITS = LOGITS / "packaged"
+MEMBER_LOGITS = LOGITS / "members"
+COMPARISON_LOGITS = LOGITS / "comparisons"
+
+RELEASE_CHOICE = METRICS / "release/choice.json"
+AUDIT_PAGE = DATA / "report/audit.html"
+AUDIT_DATA = DATA / "report/audit.json"
+EXPLANATIONS = METRICS / "explain"
+TRIALS_CHECKED = DATA / "trials/checked.txt"
+
+
+def stage_code(script: str) -> Path:
+    return CODE / f"{script}.txt"
+
+
+def variant_code(variant: str) -> Path:
+    """The code of a variant's mitigations."""
+    return CODE / "variants" / f"{variant}.txt"
+
+
+def method_code(method: str) -> Path:
+    return CODE / "methods" / f"{method}.txt"
+
+
+def checkpoint_files(encoder: str) -> Path:
+    """The hashes of a local checkpoint's files."""
+    return CODE / "encoders" / f"{encoder}.txt"
+
+
+def source(name: str) -> Path:
+    return DATA / "sources" / f"{name}.jsonl"
+
+
+def raw_pages(site: str) -> Path:
+    return DATA / "raw" / site
+
+
+def corpus(use: str) -> Path:
+    return DATA / "corpus" / f"{use}.jsonl"
+
+
+def comments(split: str) -> Path:
+    return DATA / "comments" / f"{split}.jsonl"
+
+
+def task_comments(split: str) -> Path:
+    """Those that are labelled for all of BEEP!'s tasks."""
+    return DATA / "comments/tasks" / f"{split}.jsonl"
+
+
+def supplementary(part: str) -> Path:
+    return SUPPLEMENTARY / f"{part}.jsonl"
+
+
+def sentences(domain: str) -> Path:
+    return DATA / "sentences" / f"{domain}.jsonl"
+
+
+def domain(part: str, name: str) -> Path:
+    return DOMAINS / part / f"{name}.jsonl"
+
+
+def harmless_sets(part: str) -> Path:
+    return DATA / "sets" / part
+
+
+def harmless_set(part: str, name: str) -> Path:
+    return harmless_sets(part) / f"{name}.jsonl"
+
+
+def suite(part: str) -> Path:
+    """The folder of every set on which two-class models are evaluated. `part` is valid or test."""
+    return DATA / "suites" / part
+
+
+def augmentation(pool: str) -> Path:
+    return DATA / "augment" / f"{pool}.jsonl"
+
+
+def augmentation_contexts(pool: str) -> Path:
+    return DATA / "contexts/augment" / f"{pool}.jsonl"
+
+
+def encoder(name: str) -> Path:
+    return DATA / "encoders" / name
+
+
+def training_inputs(variant: str) -> Path:
+    return DATA / "training" / variant
+
+
+def trained(variant: str, seed: int) -> Path:
+    """The weights and the training log, without the card and the sampler that `model` adds."""
+    return DATA / "trained/variants" / variant / str(seed)
+
+
+def trained_member(name: str) -> Path:
+    return DATA / "trained/members" / name
+
+
+def trained_comparison(name: str) -> Path:
+    return DATA / "trained/comparisons" / name
+
+
+def model(variant: str, seed: int) -> Path:
+    return MODELS / variant / str(seed)
+
+
+def curve(variant: str, seed: int) -> Path:
+    return DATA / "curves" / variant / f"{seed}.json"
+
+
+def variant_logits(variant: str, seed: int) -> Path:
+    return LOGITS / "variants" / variant / str(seed)
+
+
+def features(member: str, split: str) -> Path:
+    return DATA / "features" / member / f"{split}.npy"
+
+
+def trial(study: str, name: str) -> Path:
+    """What the trial trains on, and facts.json."""
+    return DATA / "trials" / study / "inputs" / name
+
+
+def trained_trial(study: str, name: str) -> Path:
+    return DATA / "trials" / study / "trained" / name
+
+
+def trial_logits(study: str, name: str) -> Path:
+    return DATA / "trials" / study / "logits" / name
+
+
+def data_metrics(name: str) -> Path:
+    return METRICS / "data" / name
+
+
+def scrape_metrics(source: str) -> Path:
+    return METRICS / "scrape" / f"{source}.json"
+
+
+def member_metrics(name: str) -> Path:
+    return METRICS / "members" / f"{name}.json"
+
+
+RESULTS_PAGE = METRICS / "README.md"
+COMPARISONS = METRICS / "comparisons.json"
+COMPARISONS_PAGE = METRICS / "comparisons.md"
+
+
+def model_metrics(part: str, name: str) -> Path:
+    """A two-class model's headline figures on one side's suite."""
+    return METRICS / ("valid" if part == "valid" else "variants") / f"{name}.json"
+
+
+def restyled_metrics(reference: str) -> Path:
+    return METRICS / "restyled" / f"{reference}.json"
+
+
+def details(table: str) -> Path:
+    return METRICS / "details" / f"{table}.tsv"
+
+
+def plot(name: str) -> Path:
+    return METRICS / "plots" / name
+
+
+def run_scores(group: str) -> Path:
+    """What `ohae compare` pairs, for `variants` or a task. It reads this path in every revision, so it cannot move."""
+    return DATA / "judged" / f"{group}.json"
+
+
+def trial_metrics(study: str) -> Path:
+    """The study's page and plot lie beside it."""
+    return METRICS / "trials" / f"{study}.json"
+
+
+def ensemble(task: str) -> Path:
+    return MODELS / "ensembles" / task
+
+
+def ensemble_logits(task: str) -> Path:
+    return LOGITS / "ensembles" / task
+
+
+def ensemble_selection(task: str) -> Path:
+    return ensemble_logits(task) / "selection.json"
+
+
+def valid_task_metrics(task: str) -> Path:
+    return METRICS / "valid_tasks" / f"{task}.json"
+
+
+def task_metrics(task: str) -> Path:
+    """The task's page, plots and details are in the folder of the same name."""
+    return METRICS / "tasks" / f"{task}.json"
+
+
+def submission(task: str) -> Path:
+    return DATA / "submissions" / f"{task}.csv"

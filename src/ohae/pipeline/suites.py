@@ -1,0 +1,54 @@
+"""A project's evaluation sets, and a model's stored margins on them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from ohae.corpora.records import Record, read_records
+from ohae.evaluation.model_margins import ModelMargins
+from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
+from ohae.models.scores import Scores
+from ohae.pipeline import layout, params
+from ohae.sampling.keyword_lists import KeywordLists
+
+Part = Literal["valid", "test"]
+"""Choices rest on the `valid` side, and reports on the `test` side."""
+
+REFERENCES: dict[Part, str] = {"valid": "valid", "test": "dev"}
+
+
+def load_suite(part: Part, domains: Sequence[str] | None = None) -> Suite:
+    """One side's sets, read from that side's files alone. With `domains`, it holds no text of any other domain."""
+    every = params.DOMAINS.names()
+    sets = {path.stem: read_records(path) for path in sorted(layout.suite(part).glob("*.jsonl"))}
+    if left_out := set() if domains is None else set(every) - set(domains):
+        sets = {name: _without(left_out, records) for name, records in sets.items() if name not in left_out}
+    reference = REFERENCES[part]
+    labelled = [reference, *(name for name in sets if name not in (reference, *every, *UNLABELLED_SETS))]
+    return Suite.of(
+        {name: sets[name] for name in labelled},
+        {name: sets[name] for name in every if name in sets},
+        KeywordLists.load(layout.KEYWORDS),
+        params.EVALUATE.read(),
+        params.BOOTSTRAP.read(),
+        sets.get(RESTYLED, ()),
+        unseen_keywords=sets.get(UNSEEN_KEYWORDS, ()),
+        behaviours=sets.get(BEHAVIOURS, ()),
+        contrast=sets.get(CONTRAST, ()),
+    )
+
+
+def stored_scores(suite: Suite, logits: Path) -> dict[str, Scores]:
+    """A model's scores on each set. `logits` is its folder of logits, of which only the suite's side is read."""
+    [part] = (part for part, reference in REFERENCES.items() if reference == suite.reference)
+    return {name: Scores.load(logits / part / f"{name}.json") for name in suite.sets}
+
+
+def stored_margins(suite: Suite, logits: Path) -> ModelMargins:
+    """A model's margins for every output. For scores in memory, use `ModelMargins.of`."""
+    return ModelMargins.of(suite, stored_scores(suite, logits), str(logits))
+
+
+def _without(domains: set[str], records: Sequence[Record]) -> list[Record]:
+    # The style `inside` sets a comment between sentences of every domain.
+    return [r for r in records if r.tags.get("domain") not in domains and r.tags.get("style") != "inside"]
