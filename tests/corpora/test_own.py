@@ -22,7 +22,7 @@ def read(tmp_path):
 
 def test_labels_match_in_any_case_spacing_or_number_form(read):
     records = read("text,label\n가,1.0\n나, 혐오 \n다,FALSE\n라,0\n", **LABELLED)
-    assert [record.tags["binary"] for record in records] == ["hate", "hate", "not_hate", "not_hate"]
+    assert [record.labels["hate"] for record in records] == [True, True, False, False]
 
 
 def test_class_tags_are_matched_and_other_tags_carried(read):
@@ -41,9 +41,15 @@ def test_a_document_depends_on_its_own_text_alone(read):
     assert read("새 글\n다른 글\n", "a.txt", use="blog")[1] == first[2]
 
 
+def test_a_blank_row_of_a_one_column_table_is_no_record(read):
+    assert [record.text for record in read('text\n가\n\n""\n \n나\n', use="blog")] == ["가", "나"]
+
+
 def test_rows_without_a_group_or_a_text_are_reported(read, monkeypatch):
     warnings = []
-    monkeypatch.setattr("ohae.corpora.own.log.warning", lambda message, *values: warnings.append(message % values))
+    monkeypatch.setattr(
+        "ohae.corpora.tables.row_warnings.log.warning", lambda message, *values: warnings.append(message % values)
+    )
     records = read("text,author\n가,kim\n나, kim\n,lee\n다,\n라,\n", use="blog", group="author")
     assert [record.document for record in records[:2]] == ["kim", "kim"]
     assert len({record.document for record in records}) == 3
@@ -108,6 +114,6 @@ def test_the_stage_writes_records_or_fails_in_one_line(tmp_path, pytestconfig):
     assert (failed.returncode, len(failed.stderr.splitlines()), output.exists()) == (2, 1, False)
     assert run_stage("가,TRUE,kim\n나,No,lee\n").returncode == 0
     assert read_records(output) == [
-        Record("ours", "kim", "가", {"binary": "hate"}),
-        Record("ours", "lee", "나", {"binary": "not_hate"}),
+        Record("ours", "kim", "가", {"labels": {"hate": True}}),
+        Record("ours", "lee", "나", {"labels": {"hate": False}}),
     ]

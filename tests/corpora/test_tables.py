@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import logging
 import subprocess
 import sys
 import tracemalloc
@@ -13,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from ohae.corpora.tables import read_table
+from ohae.corpora.tables import STANDARD_INPUT, read_table
 from ohae.errors import OhaeError
 
 TEXTS = ["비가 오네요, 조금", '그는 "안녕" 했다', "0030", "NA", "첫째 줄\n둘째; 줄", "   들여쓰기", ""]
@@ -40,6 +41,28 @@ def save(path, rows):
     else:
         path.write_bytes(delimited(rows, delimiter="," if path.suffix == ".csv" else "\t").encode())
     return path
+
+
+def written(path, content):
+    path.write_bytes(content.encode())
+    return path
+
+
+def rewritten(path, old, new):
+    """The workbook with a part of its XML replaced."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert any(old in part for part in parts.values())
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part.replace(old, new))
+    return path
+
+
+@pytest.fixture
+def logged(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("ohae"), "propagate", True)
+    return caplog
 
 
 def cells(path, columns=("text", "label"), **options):
@@ -85,7 +108,7 @@ def test_however_it_is_saved_a_table_reads_back(
     ("name", "content", "expected"),
     [
         ("a.txt", '하나, 둘\r\n\r\n"셋\u2028넷\x00끝', ["하나, 둘", "", '"셋\u2028넷\x00끝']),
-        ("a.csv", 'text\n하나, 둘\n\n""\n"셋; 넷"\n', ["하나, 둘", "", "셋; 넷"]),
+        ("a.csv", 'text\n하나, 둘\n\n""\n"셋; 넷"\n', ["하나, 둘", "", "", "셋; 넷"]),
         ("a.csv", 'id, text\n1, "하나, 둘"\n', ["하나, 둘"]),
         ("a.tsv", 'text\tid\n"열린 인용\t1\n"안녕" 했다\t2\n끝\t3\n', ['"열린 인용', '"안녕" 했다', "끝"]),
         ("a.jsonl", '{"text": "\\ud83d"}\n\n{"text": 1.50}\n', ["\ud83d", "1.50"]),
@@ -96,16 +119,177 @@ def test_typed_files(tmp_path, name, content, expected):
     assert cells(tmp_path / name, ["text"]) == [[text] for text in expected]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        # A title, or a text, that holds the column's name.
+        ("a.csv", "text\n기사, text, 전부 별로\n나\n", ["기사, text, 전부 별로", "나"]),
+        ("a.csv", "text\n기사;text\n", ["기사;text"]),
+        ("a.csv", "text\n가\n기사,text,별로\n나,다,라\n", ["가", "기사,text,별로", "나,다,라"]),
+        ("a.csv", "id;text\n1;가, text, 나, 다\n", ["가, text, 나, 다"]),
+        ("a.csv", "text\nid,text\n1,가\n", ["가"]),
+        ("a.csv", "text,\n,\nid,text\n1,가\n", ["가"]),
+        ("a.csv", "text,type\n가,text\n나,image\n", ["가", "나"]),
+        # Separators that split nothing.
+        ("a.csv", "id,text,\n1,가,\n2,나\n", ["가", "나"]),
+        ("a.csv", "text,id\n가,1,\n나,2,\n", ["가", "나"]),
+        ("a.csv", ",text\n0,가\n1,\n", ["가", ""]),
+        # Quotation marks in TSV.
+        ("a.tsv", 'text\tlabel\n"가\t1\n\n나\t0\n다"\t0\n', ['"가', "나", '다"']),
+        ("a.tsv", 'id\ttext\n1\t"가\n2\t나"\n', ['"가', '나"']),
+        ("a.tsv", 'id\ttitle\ttext\n1\t"제목\t본문"\n', ['본문"']),
+        ("a.tsv", 'id\ttext\n1\t"가\t나"\n2\t"다\n라"\n', ["가\t나", "다\n라"]),
+        ("a.tsv", 'text\n"가\n\n나\n다"\n"안녕" 했다\n', ['"가', "", "나", '다"', '"안녕" 했다']),
+        # Joined exports.
+        ("a.csv", 'id,text\n1,가\n\ufeff"ID","Text"\n2,text\n', ["가", "text"]),
+        ("a.jsonl", '{"text": "가"}\n\ufeff{"text": "나", "n": 1, "n": 2}\n', ["가", "나"]),
+        # A first row that is data, although it has a word among numbers.
+        ("a.csv", "text,likes\n가,NA\n나,3\n다,4\n", ["가", "나", "다"]),
+        # Tables and plain text in .txt files.
+        ("a.txt", "3월 댓글\n\nid\ttext\n1\t가\n2\t나\n", ["가", "나"]),
+        ("a.txt", "3월 댓글\nid,text\n1,가\n", ["가"]),
+        ("a.txt", '{"text": "가"}\n', ["가"]),
+        ("a.txt", "가\n이건, text, 아님\n나, 다\n", ["가", "이건, text, 아님", "나, 다"]),
+        ("a.txt", "text\n가\n", ["text", "가"]),
+        ("no_extension", "text\n가, 나\n\n다\n", ["가, 나", "", "다"]),
+        ("no_extension", "제목\nid;text\n1;가\n", ["가"]),
+        ("no_extension", "hello, text\n가\n", ["hello, text", "가"]),
+    ],
+)
+def test_no_text_is_lost_cut_or_invented(tmp_path, name, content, expected):
+    assert cells(written(tmp_path / name, content), ["text"]) == [[text] for text in expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,text,\n1,안녕, 너는 바보\n", "row 2: more cells than the header's 2, from ' 너는 바보'"),
+        ("a.csv", "text,,\n안녕, 너는 바보\n", "row 2: more cells than the header's 1"),
+        ("a.csv", "id,text,note\n1,가,\n2,안녕, 너는 바보,\n", "row 3: more cells than the header's 3"),
+        ("a.tsv", "text\n가\t나\n", "row 2: more cells than the header's 1"),
+        ("a.csv", "text\n기사, text, 별로\n가, 나, 다\n", "row 2: either this row or row 1 may be the header"),
+        ("a.csv", "text\n가\ntext\n나\n", "row 3: the header of row 1 appears again"),
+        ("a.csv", "id,text\n1,가\ntext,id\n나,2\n", "row 3: the header of row 1 appears again"),
+        ("a.csv", "id,text\n1,가\nno,text\n2,나\n", "row 3: the header of row 1 appears again"),
+        ("a.csv", "3월\ntext,id\n가,1\n4월\ntext,id\n", "row 5: the header of row 2 appears again"),
+        ("a.csv", "id,text\n번호,내용\n1,가\n2,나\n", "row 2: '번호', '내용' looks like a second header"),
+        ("a.csv", "text, 봄\nid,text\n1,가\n", "row 2: 'id', 'text' looks like a second header"),
+        ("a.json", '{"text":{"0":"가","1":"나"}}', "row 1: 'text' holds many values.*orient='records', lines=True"),
+        ("a.json", '{"text":["가","나"]}', "row 1: 'text' holds many values"),
+        ("a.json", '{"0":{"text":"가"}}', "row 1: no column named 'text'.*lines=True"),
+        ("no_extension", '[{"text":"가"},{"text":"나"}]', "row 1: .* is not JSON Lines.*lines=True"),
+        ("no_extension", '\n{\n  "text": "가"\n}\n', "row 2: .* is not JSON Lines"),
+        ("a.jsonl", '{"text": "가", "text": "나"}\n', "row 1: 2 columns are named 'text'"),
+    ],
+)
+def test_what_could_be_misread_is_refused_by_row(tmp_path, name, content, message):
+    with pytest.raises(OhaeError, match=message):
+        cells(written(tmp_path / name, content), ["text"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "warning"),
+    [
+        (
+            "a.csv",
+            'text,label\n가,1\n"나,1\n다,0\n라",0\n',
+            "look like whole rows, so check its quotation marks: row 3",
+        ),
+        ("a.csv", 'text\n"가\n나"\n', "look like whole rows, so check its quotation marks: row 2"),
+        ("a.tsv", 'text\n"가\n나"\n', "CSV keeps it whole: row 2"),
+        ("a.csv", "id,text\n1,첫째 줄\n둘째 줄\n", "check for a line break in a text: row 3"),
+        ("a.csv", "id,text\n" + "1\n" * 12, "row 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 and 2 more"),
+        ("a.csv", 'text,label\n"첫째 줄\n둘째, 줄",1\n\n', None),
+    ],
+)
+def test_a_doubtful_row_is_named_in_a_warning(tmp_path, logged, name, content, warning):
+    cells(written(tmp_path / name, content), ["text"])
+    assert [message.endswith(warning) for message in logged.messages] == ([True] if warning else [])
+
+
+def test_labels_may_mix_words_and_numbers_from_the_first_row(tmp_path):
+    assert len(cells(written(tmp_path / "a.csv", "text,label\n가,혐오\n나,0\n다,1\n라,0\n"))) == 4
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "parquet", "xlsx"])
+def test_a_blank_row_of_a_one_column_table_keeps_its_place(tmp_path, suffix):
+    path = save(tmp_path / f"a.{suffix}", [["text"], [None], ["가"], [None], [None], ["나"]])
+    assert cells(path, ["text"]) == [[""], ["가"], [""], [""], ["나"]]
+
+
+def test_a_workbook_skips_a_repeated_header_and_refuses_a_second_one(tmp_path):
+    assert cells(save(tmp_path / "a.xlsx", TABLE + TABLE)) == TABLE[1:] * 2
+    with pytest.raises(OhaeError, match=r"row 2: .* looks like a second header"):
+        cells(save(tmp_path / "a.xlsx", [TABLE[0], ["내용", "분류"], *TABLE[1:]]))
+
+
+def test_unused_columns_of_a_workbook_are_never_visited(tmp_path, monkeypatch):
+    workbook = Workbook()
+    for column, row, value in [("A", 1, "id"), ("XFD", 1, "text"), ("XFD", 2, "가"), ("A", 3, 2), ("C", 3, "메모")]:
+        workbook.active[f"{column}{row}"] = value
+    workbook.save(path := tmp_path / "a.xlsx")
+    visited = []
+    monkeypatch.setattr("ohae.corpora.tables.workbook._value", lambda cell, _: visited.append(cell) or cell.value)
+    assert cells(path, ["text", "id"]) == [["가", ""], ["", "2"]]
+    assert len(visited) == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'<row r="2"', b'<row r="2000000000"', "goes past Excel's limit of 1,048,576 rows"),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main", "Strict"),
+    ],
+)
+def test_a_workbook_that_cannot_be_read_names_the_cause(tmp_path, old, new, message):
+    with pytest.raises(OhaeError, match=message):
+        cells(rewritten(save(tmp_path / "a.xlsx", [["text"], ["가"]]), old, new), ["text"])
+
+
+def test_a_huge_cell_is_refused_without_being_held(tmp_path):
+    path = rewritten(save(tmp_path / "a.xlsx", [["text"], ["huge"]]), b"huge", b"a" * 30_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(OhaeError, match="a cell is longer than the limit of 1,000,000 characters"):
+            cells(path, ["text"])
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (pa.array([0, 2**60], pa.timestamp("ms")), r"row 2: 'text' holds a timestamp\[ms\] that cannot be read"),
+        (pa.array([0, 2**31 - 1], pa.date32()), "row 2: 'text' holds a date32"),
+        (pa.array([0], pa.timestamp("ms", "No/Where")), "row 1: 'text' holds a timestamp"),
+        (pa.array([["가", "나"]]), "row 1: 'text' holds many values"),
+    ],
+)
+def test_a_parquet_value_that_is_no_text_is_refused_by_row(tmp_path, column, message):
+    pq.write_table(pa.table({"text": column}), tmp_path / "a.parquet")
+    with pytest.raises(OhaeError, match=message):
+        cells(tmp_path / "a.parquet", ["text"])
+
+
+def test_closed_standard_input_is_refused(monkeypatch):
+    closed = io.TextIOWrapper(io.BytesIO(), "utf-8")
+    closed.close()
+    for stream in (None, closed):
+        monkeypatch.setattr(sys, "stdin", stream)
+        with pytest.raises(OhaeError, match="standard input: is closed"):
+            cells(STANDARD_INPUT)
+
+
 ERRORS = {
     r"row 2: no column named 'label'; found 'text', '분류'": ("a.csv", "제목\ntext,분류\n가,1\n"),
     r"row 1: 2 columns are named 'label'": ("a.csv", "text,label,label\n가,1,0\n"),
     r"row 3: more cells than the header's 2": ("a.csv", "text,label\n가,1\n가,나,0\n"),
     r"row 2: a quotation mark does not close": ("a.csv", 'text,label\n"가,1\n나,0\n'),
-    r"row 2: a quotation mark joins 2 whole rows": ("a.tsv", 'text\tlabel\n"가\t1\n나"\t0\n'),
     r"not UTF-8 text: set `encoding`": ("a.csv", "text,label\n가,1\n".encode("cp949")),
     r"the table is empty": ("a.csv", "\n"),
     r"row 2: no column named 'label'": ("a.jsonl", '{"text": "가", "label": 1}\n{"text": "나"}\n'),
-    r"row 1: JSON Lines has one whole JSON object": ("a.jsonl", "[" * 100_000),
+    r"row 1: .* is not JSON Lines": ("a.jsonl", "[" * 100_000),
     r"row 2: 'text' has 1,000,001 characters": ("a.tsv", "text\tlabel\n" + "a" * 1_000_001 + "\t1\n"),
     r"row 2: a cell is longer than the limit": ("a.csv", "text,label\n" + "a" * 1_100_000 + ",1\n"),
     r"not an xlsx workbook": ("a.xlsx", "text,label\n"),

@@ -1,27 +1,25 @@
 """A user's own file as a source of records."""
 
-import logging
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from ohae.corpora.aihub import read_dialogues
-from ohae.corpora.records import Record
-from ohae.corpora.tables import TEXT, Format, Row, fold, read_table
-from ohae.corpora.tables.cells import quote
-from ohae.corpora.tasks import BINARY, CLASSES, HATE, NOT_HATE
+from ohae.corpora.outputs import HATE, NOT_HATE
+from ohae.corpora.records import Record, Tags
+from ohae.corpora.tables import TEXT, Format, Row, read_table
+from ohae.corpora.tables.cells import fold_label, quote
+from ohae.corpora.tables.row_warnings import RowWarnings
+from ohae.corpora.tasks import CLASSES
 from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT
 from ohae.errors import OhaeError
 from ohae.settings import Name, Settings
 from ohae.text.normalise import fingerprint, normalise, text_id
 
-log = logging.getLogger(__name__)
-
+_LABELS = "labels"
 _TAG_CLASSES = {SENTIMENT: ("negative", "neutral", "positive")} | CLASSES
-_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
 
 
 def _as_labels(value: Any) -> Any:
@@ -30,16 +28,12 @@ def _as_labels(value: Any) -> Any:
     return [str(label).lower() if isinstance(label, bool) else label for label in labels]
 
 
-def _label_key(label: str) -> str:
-    """A column of whole numbers turns into 1.0 in some programs, and YAML reads 01 as 1."""
-    label = fold(label)
-    return str(int(number[1])) if (number := _WHOLE_NUMBER.fullmatch(label)) else label
-
-
 Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
 
 
 class FileSource(Settings):
+    """A file, what it is for, and which of its columns hold what."""
+
     path: Path
     use: Name
     """What the rows are for. One of `uses.USES`, or a test domain."""
@@ -57,7 +51,7 @@ class FileSource(Settings):
     def _check_labels(self) -> Self:
         if len({self.label is not None, bool(self.hate), bool(self.not_hate)}) > 1:
             raise ValueError("label, hate and not_hate go together: name the column and the labels that mean each")
-        if both := set(map(_label_key, self.hate)) & set(map(_label_key, self.not_hate)):
+        if both := set(map(fold_label, self.hate)) & set(map(fold_label, self.not_hate)):
             raise ValueError(f"{quote(sorted(both))} cannot mean both hate and not_hate")
         if self.use in (LABELLED, CHALLENGE):
             if self.label is None and not {"bias", "hate"} <= self.tags.keys():
@@ -66,8 +60,8 @@ class FileSource(Settings):
             raise ValueError(f"only use: {LABELLED} and use: {CHALLENGE} take a label, and this use is {self.use!r}")
         if self.use == SENTIMENT and SENTIMENT not in self.tags:
             raise ValueError(f"a {SENTIMENT} file needs the tag {SENTIMENT}")
-        if BINARY in self.tags:
-            raise ValueError(f"the tag {BINARY} comes from label, hate and not_hate")
+        if _LABELS in self.tags:
+            raise ValueError(f"the tag {_LABELS} comes from label, hate and not_hate")
         if self.format == "aihub" and (self.label or self.group or self.tags or self.sheet or self.text != TEXT):
             raise ValueError("format: aihub has no columns or sheets to name")
         return self
@@ -81,26 +75,28 @@ def read_file_source(name: str, source: FileSource) -> Iterator[Record]:
             yield from (Record(name, document, utterance) for utterance in dialogue)
         return
 
-    tag_columns = source.tags | ({BINARY: source.label} if source.label is not None else {})
+    tag_columns = source.tags | ({_LABELS: source.label} if source.label is not None else {})
     meanings = _meanings(source)
     columns = list(dict.fromkeys([source.text, *tag_columns.values(), *filter(None, [source.group])]))
-    deciding = [BINARY] if BINARY in meanings else list(meanings)
+    deciding = [_LABELS] if _LABELS in meanings else list(meanings)
     classes: set[tuple[str, ...]] = set()
-    textless, ungrouped = _Tally(), _Tally()
+    warnings = RowWarnings(str(source.path))
     for row in read_table(source.path, columns, format=source.format, encoding=source.encoding, sheet=source.sheet):
         # Text pasted from a web page has no-break spaces, which its owner sees as ordinary ones.
         text = row.cells[source.text].replace("\xa0", " ").strip()
         if not normalise(text).strip():
             if any(row.cells[tag_columns[task]].strip() for task in meanings):
                 raise OhaeError(f"{source.path}, row {row.number}: {source.text!r} is empty, but the row has a label")
-            textless.add(row)
+            warnings.add("left out for having no text", row.number)
             continue
         tags = {tag: _tag(source.path, row, column, meanings.get(tag)) for tag, column in tag_columns.items()}
         classes.add(tuple(tags[task] for task in deciding))
         group = normalise(row.cells[source.group]).strip() if source.group else ""
         if source.group and not group:
-            ungrouped.add(row)
-        yield Record(name, group or _document_of(text), text, tags)
+            warnings.add(f"not kept with any group, since {source.group!r} is empty", row.number)
+        label = tags.pop(_LABELS, None)
+        record = Record(name, group or _document_of(text), text, cast(Tags, tags))
+        yield record if label is None else record.labelled(hate=label == HATE)
 
     if not classes:
         raise OhaeError(f"{source.path}: the file is empty: no row has a text")
@@ -109,8 +105,7 @@ def read_file_source(name: str, source: FileSource) -> Iterator[Record]:
             f"{tag_columns[task]!r} means {only}" for task, only in zip(deciding, classes.pop(), strict=True)
         )
         raise OhaeError(f"{source.path}: only one class, since in every row {found}")
-    textless.warn(f"{source.path}: left out for having no text")
-    ungrouped.warn(f"{source.path}: not kept with any group, since {source.group!r} is empty")
+    warnings.log()
 
 
 def _document_of(text: str) -> str:
@@ -122,8 +117,8 @@ def _meanings(source: FileSource) -> dict[str, dict[str, str]]:
     """For each tag that holds a class, the class that each label means."""
     meanings = {tag: {label: label for label in _TAG_CLASSES[tag]} for tag in source.tags if tag in _TAG_CLASSES}
     if source.label is not None:
-        meanings[BINARY] = {_label_key(label): HATE for label in source.hate}
-        meanings[BINARY] |= {_label_key(label): NOT_HATE for label in source.not_hate}
+        meanings[_LABELS] = {fold_label(label): HATE for label in source.hate}
+        meanings[_LABELS] |= {fold_label(label): NOT_HATE for label in source.not_hate}
     return meanings
 
 
@@ -131,24 +126,7 @@ def _tag(path: Path, row: Row, column: str, meanings: Mapping[str, str] | None) 
     cell = row.cells[column].strip()
     if meanings is None:
         return cell
-    if (key := _label_key(cell)) not in meanings:
+    if (key := fold_label(cell)) not in meanings:
         found = f"has the unknown label {quote([cell])}" if cell else "is empty"
         raise OhaeError(f"{path}, row {row.number}: {column!r} {found}; expected one of {quote(list(meanings))}")
     return meanings[key]
-
-
-class _Tally:
-    """Rows to mention in one warning."""
-
-    def __init__(self) -> None:
-        self._count = 0
-        self._first: list[str] = []
-
-    def add(self, row: Row) -> None:
-        self._count += 1
-        self._first = [*self._first, str(row.number)][:10]
-
-    def warn(self, message: str) -> None:
-        if self._count:
-            more = self._count - len(self._first)
-            log.warning("%s: row %s%s", message, ", ".join(self._first), f" and {more:,} more" if more else "")

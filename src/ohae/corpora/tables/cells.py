@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from datetime import datetime, time
 from ohae.text.normalise import normalise
 
 MAX_TEXT_CHARACTERS = 1_000_000
+
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
 
 RawRow = tuple[int, Sequence[object]]
 """A row's number and its cells, as a format's library gives them."""
@@ -31,6 +34,7 @@ class Unreadable:
 
 
 def as_text(value: object) -> str:
+    """A typed value as a spreadsheet would show it."""
     match value:
         case str():
             return value
@@ -59,6 +63,12 @@ def filled(cells: Iterable[object]) -> list[str]:
 def fold(name: str) -> str:
     """A header or label without what people do not see as a difference: case, spacing and character width."""
     return " ".join(unicodedata.normalize("NFKC", normalise(name)).casefold().split())
+
+
+def fold_label(label: str) -> str:
+    """`fold`, and one form for a whole number, which some programs write as 1.0 and YAML reads from 01."""
+    label = fold(label)
+    return str(int(number[1])) if (number := _WHOLE_NUMBER.fullmatch(label)) else label
 
 
 def quote(names: Sequence[str]) -> str:

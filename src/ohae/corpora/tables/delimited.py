@@ -1,70 +1,75 @@
-"""CSV and TSV. The separator is the one that splits the header into the wanted columns."""
+"""The rows of a CSV or TSV file, and the quotation marks and separators that would cut or join them."""
 
 import csv
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 
+from ohae.corpora.tables.body import select
 from ohae.corpora.tables.cells import MAX_TEXT_CHARACTERS, RawRow, TableError, filled, quote
-from ohae.corpora.tables.header import MAX_HEADER_ROW, likeliest_header, likelihood, select
+from ohae.corpora.tables.header import MAX_HEADER_ROW
+from ohae.corpora.tables.layout import Layout, find_layout
 from ohae.corpora.tables.lines import MAX_ROW_CHARACTERS
+from ohae.corpora.tables.row_warnings import RowWarnings
 
-SEPARATORS = ",\t;|"
-# A table of one column has no separator, so its commas are text. This noncharacter never occurs in a file.
+# A CSV table of one column has no separator, so its commas are text. This noncharacter never occurs in a file.
 _NO_SEPARATOR = "\uffff"
 _QUOTING_RULE = 'put the whole cell in quotation marks and double those inside it, as in "a ""b"", c"'
 
 
-def read_delimited(lines: Iterator[str], columns: Sequence[str]) -> Iterator[RawRow]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS + 1))
+def read_delimited(lines: Iterator[str], columns: Sequence[str], tsv: bool, warnings: RowWarnings) -> Iterator[RawRow]:
+    """The header decides the separator. Only if it has none does `tsv` matter."""
+    lines = (line.removeprefix("\ufeff") for line in lines)  # Each of several joined files brings a byte-order mark.
     top = list(islice(lines, MAX_HEADER_ROW))
-    headers = {separator: likeliest_header(_loose_rows(top, separator), columns) for separator in SEPARATORS}
-    separator = max(headers, key=lambda candidate: likelihood(headers[candidate], columns))
-    header_row, names = headers[separator]
-
-    above = csv.reader(top, delimiter=separator, skipinitialspace=True)
-    row_ends = [0, *(above.line_num for _ in islice(above, header_row))]
-    header_text = "".join(top[row_ends[header_row - 1] : row_ends[header_row]])
-    # Spaces after a separator are layout if the header has them too, and otherwise text.
-    spaced = separator != "\t" and f"{separator} " in header_text
-
-    body = chain(top[row_ends[header_row] :], lines)
-    rows = _rows(body, separator if len(names) > 1 else _NO_SEPARATOR, spaced, header_row + 1, len(names))
-    yield from select(rows, headers[separator], columns)
+    layout = find_layout(top, columns)
+    separator = layout.separator if len(layout.header[1]) > 1 else "\t" if tsv else _NO_SEPARATOR
+    rows = _rows(chain(top[layout.body_start :], lines), separator, layout, warnings)
+    return select(rows, layout.header, columns)
 
 
-def _loose_rows(lines: Sequence[str], separator: str) -> Iterator[RawRow]:
-    try:
-        yield from enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=1)
-    except csv.Error:
-        return  # An overlong cell is reported with its row once the header is known.
-
-
-def _rows(lines: Iterator[str], separator: str, spaced: bool, first: int, width: int) -> Iterator[RawRow]:
+def _rows(lines: Iterator[str], separator: str, layout: Layout, warnings: RowWarnings) -> Iterator[RawRow]:
+    header_row, names = layout.header
+    width = max(index for index, name in enumerate(names, start=1) if filled([name]))
+    # Some programs end every row with a separator. In a few rows only, it is a sign of a text that was split.
+    most_cells = max(len(names), min((len(cells) for _, cells in layout.below), default=0))
     feed = _Feed(lines)
-    reader = csv.reader(feed, delimiter=separator, skipinitialspace=spaced, strict=True)
-    for number in count(first):
+    reader = csv.reader(feed, delimiter=separator, skipinitialspace=layout.spaced, strict=True)
+    for number in count(header_row + 1):
         feed.start_row(number)
         try:
             cells = next(reader, None)
         except csv.Error as error:
             if separator != "\t":
                 raise _explain(error, feed.taken[0], number) from None
-            # Many programs write TSV with no quoting at all, so a quotation mark that quotes no cell is text.
-            cells = feed.keep_one_line().removesuffix("\n").split("\t")
+            cells = feed.split_first_line()
         if cells is None:
             return
-        if separator == "\t" and len(feed.taken) > 1 and all(line.count("\t") == width - 1 for line in feed.taken):
-            raise TableError(f"a quotation mark joins {len(feed.taken)} whole rows into one: {_QUOTING_RULE}", number)
-        if extra := filled(cells[width:]):
+        if separator == "\t" and _quotes_are_text(cells, feed.taken, width, len(names)):
+            if width == 1:
+                warnings.add("a quotation over several lines is read as a text per line; CSV keeps it whole", number)
+            cells = feed.split_first_line()
+
+        extra = filled(cells[width:])
+        if not extra and len(cells) > most_cells:
+            extra = filled(cells[1:])[-1:]
+        if extra:
             raise TableError(
                 f"more cells than the header's {width}, from {quote(extra[:1])} on: "
-                f"if {separator!r} is part of a text, {_QUOTING_RULE}",
+                f"name every column, and if {separator!r} is part of a text, {_QUOTING_RULE}",
                 number,
             )
-        # In a table of one column, "" is an empty text and not an empty row.
-        if filled(cells) or len(cells) == width == 1:
-            yield number, cells
+        if len(feed.taken) > 1 and sum(line.count(separator) >= width - 1 for line in feed.taken) > 1:
+            warnings.add("a quoted cell holds lines that look like whole rows, so check its quotation marks", number)
+        if len(cells) < width and filled(cells):
+            warnings.add(f"fewer cells than the header's {width}, so check for a line break in a text", number)
+        yield number, cells
+
+
+def _quotes_are_text(cells: Sequence[str], lines: Sequence[str], width: int, header_cells: int) -> bool:
+    """Many programs write TSV with no quoting at all, so marks that would join whole cells or rows are text."""
+    if len(lines) > 1 and all(width <= line.count("\t") + 1 <= header_cells for line in lines if line.strip()):
+        return True
+    return len(cells) < width and any("\t" in cell for cell in cells)
 
 
 def _explain(error: csv.Error, line: str, number: int) -> TableError:
@@ -86,10 +91,11 @@ class _Feed:
         self.taken: list[str] = []
         self._number, self._characters = number, 0
 
-    def keep_one_line(self) -> str:
+    def split_first_line(self) -> list[str]:
+        """Split the row's first line at its tabs, and leave its other lines for the next rows."""
         self._returned.extendleft(reversed(self.taken[1:]))
         del self.taken[1:]
-        return self.taken[0]
+        return self.taken[0].removesuffix("\n").split("\t")
 
     def __iter__(self) -> "_Feed":
         return self

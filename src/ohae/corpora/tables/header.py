@@ -1,34 +1,41 @@
 """Finding the header under any title, and the wanted columns in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from ohae.corpora.tables.cells import RawRow, TableError, as_text, filled, fold, quote
 
 MAX_HEADER_ROW = 50
 
 
-def count_columns(cells: Sequence[object], columns: Sequence[str]) -> int:
-    """How many of `columns` these cells name."""
-    names = set(map(fold, filled(cells)))
-    return sum(fold(column) in names for column in columns)
+class MissingColumnError(TableError):
+    """The header lacks a wanted column."""
 
 
-def likeliest_header(rows: Iterable[RawRow], columns: Sequence[str]) -> RawRow:
-    """The first row that names every column or, failing that, the row to quote in the error."""
-    top = [row for row in islice(rows, MAX_HEADER_ROW) if filled(row[1])]
-    for index, row in enumerate(top):
-        if count_columns(row[1], columns) == len(columns):
-            # A title may be the very word that heads a column below it.
-            candidates = top[index : index + 2] if len(filled(row[1])) == 1 else [row]
-            return max(candidates, key=lambda candidate: likelihood(candidate, columns))
-    return max(top, key=lambda candidate: likelihood(candidate, columns), default=(0, []))
+def names_all(row: RawRow, columns: Sequence[str]) -> bool:
+    """Whether each of `columns` is a cell of this row."""
+    return likelihood(row, columns)[0] == len(columns)
 
 
 def likelihood(row: RawRow, columns: Sequence[str]) -> tuple[int, int]:
-    named, width = count_columns(row[1], columns), len(filled(row[1]))
+    """How many of `columns` the row names, and then its width."""
+    names = [fold(cell) for cell in filled(row[1])]
+    named = sum(fold(column) in names for column in columns)
     # With no name to go by, a header is the first row that is wider than a title.
-    return named, width if named else min(width, 2)
+    return named, len(names) if named else min(len(names), 2)
+
+
+def likeliest_header(top: Sequence[RawRow], columns: Sequence[str]) -> RawRow:
+    """The first row that names every column or, failing that, the row to quote in the error."""
+    complete = next((row for row in top if names_all(row, columns)), None)
+    return complete or max(top, key=lambda row: likelihood(row, columns), default=(0, []))
+
+
+def wider_header(top: Sequence[RawRow], header: RawRow, columns: Sequence[str]) -> RawRow | None:
+    """The next row, if `header` may be a title that is the very word that heads a column below it."""
+    below = next((row for row in top if row[0] > header[0]), None)
+    return (
+        below if below and len(filled(header[1])) == 1 < len(filled(below[1])) and names_all(below, columns) else None
+    )
 
 
 def positions(header: Sequence[object], columns: Sequence[str], row: int | None) -> list[int]:
@@ -40,17 +47,8 @@ def positions(header: Sequence[object], columns: Sequence[str], row: int | None)
             i for i, name in enumerate(names) if fold(name) == fold(column)
         ]
         if not matches:
-            raise TableError(f"no column named {column!r}; found {quote(filled(names)) or 'none'}", row)
+            raise MissingColumnError(f"no column named {column!r}; found {quote(filled(names)) or 'none'}", row)
         if len(matches) > 1:
             raise TableError(f"{len(matches)} columns are named {column!r}: rename all but one", row)
         found.append(matches[0])
     return found
-
-
-def select(rows: Iterable[RawRow], header: RawRow, columns: Sequence[str]) -> Iterator[RawRow]:
-    """The wanted cells of `rows`. Programs leave out a row's last cells when they are empty."""
-    if not header[1]:
-        raise TableError("the table is empty")
-    wanted = positions(header[1], columns, header[0])
-    for number, cells in rows:
-        yield number, [cells[index] if index < len(cells) else "" for index in wanted]

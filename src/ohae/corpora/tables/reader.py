@@ -1,6 +1,6 @@
 """Opening a table, choosing its format, and naming the file in every error."""
 
-import csv
+import re
 import shutil
 import sys
 import tempfile
@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import IO, Literal, get_args
 
 from ohae.corpora.tables.cells import MAX_TEXT_CHARACTERS, RawRow, TableError, Unreadable, as_text
-from ohae.corpora.tables.delimited import SEPARATORS, read_delimited
-from ohae.corpora.tables.header import count_columns
-from ohae.corpora.tables.lines import decode, parse_object, read_json_lines, read_plain
+from ohae.corpora.tables.delimited import read_delimited
+from ohae.corpora.tables.header import MAX_HEADER_ROW, names_all
+from ohae.corpora.tables.json_lines import read_json_lines
+from ohae.corpora.tables.layout import find_layout
+from ohae.corpora.tables.lines import decode, read_plain
+from ohae.corpora.tables.row_warnings import RowWarnings
 from ohae.errors import OhaeError
 
 Format = Literal["csv", "tsv", "jsonl", "parquet", "xlsx", "txt"]
@@ -24,10 +27,13 @@ TEXT = "text"
 
 _SUFFIXES: dict[str, Format] = {f".{name}": name for name in get_args(Format)}
 _SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".xlsm": "xlsx"}
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True)
 class Row:
+    """A row of data."""
+
     number: int
     """As a spreadsheet shows it, counting any title and the header. In JSON Lines and plain text, the line."""
     cells: dict[str, str]
@@ -42,22 +48,35 @@ def read_table(
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> Iterator[Row]:
-    """Stream `columns` as text. A table's wholly empty rows are left out; plain text's blank lines are rows."""
+    """Stream `columns` as text. The first of them is the column of texts.
+
+    A blank row is an empty text in plain text and in a table of one column, and is left out of wider tables.
+    """
     name = "standard input" if path == STANDARD_INPUT else str(path)
+    warnings = RowWarnings(name)
     try:
         with ExitStack() as stack:
-            for number, values in _raw_rows(stack, path, columns, format, encoding, sheet):
+            for number, values in _raw_rows(stack, path, columns, format, encoding, sheet, warnings):
                 cells = zip(columns, values, strict=True)
                 yield Row(number, {column: _checked(value, column, number) for column, value in cells})
     except TableError as error:
         raise OhaeError(f"{name}, row {error.row}: {error}" if error.row else f"{name}: {error}") from error
     except OSError as error:
-        raise OhaeError(f"{name}: {'is a folder, not a file' if path.is_dir() else error.strerror}") from error
+        raise OhaeError(f"{name}: {'is a folder, not a file' if path.is_dir() else error.strerror or error}") from error
+    warnings.log()
 
 
 def _raw_rows(
-    stack: ExitStack, path: Path, columns: Sequence[str], format: Format | None, encoding: str, sheet: str | None
+    stack: ExitStack,
+    path: Path,
+    columns: Sequence[str],
+    format: Format | None,
+    encoding: str,
+    sheet: str | None,
+    warnings: RowWarnings,
 ) -> Iterator[RawRow]:
+    if path == STANDARD_INPUT and (sys.stdin is None or sys.stdin.closed):
+        raise TableError("is closed: pipe the texts in, or name a file")
     file: IO[bytes] = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
     kind = format or _format_by_name(path)
     if kind == "xlsx":
@@ -72,12 +91,14 @@ def _raw_rows(
         return read_parquet(_seekable(stack, file), columns)
     lines = decode(file, encoding)
     if format is None and kind == "txt":
-        first = list(islice(lines, 1))
-        kind = _format_by_first_line("".join(first), columns, piped=not path.suffix)
-        lines = chain(first, lines)
+        top = list(islice(lines, MAX_HEADER_ROW))
+        kind = _format_by_content(top, columns, piped=not path.suffix)
+        lines = chain(top, lines)
     if kind == "txt":
         return read_plain(lines, columns)
-    return read_json_lines(lines, columns) if kind == "jsonl" else read_delimited(lines, columns)
+    if kind == "jsonl":
+        return read_json_lines(lines, columns)
+    return read_delimited(lines, columns, kind == "tsv", warnings)
 
 
 def _format_by_name(path: Path) -> Format:
@@ -87,17 +108,24 @@ def _format_by_name(path: Path) -> Format:
     return _SUFFIXES[suffix]
 
 
-def _format_by_first_line(line: str, columns: Sequence[str], piped: bool) -> Format:
+def _format_by_content(top: Sequence[str], columns: Sequence[str], piped: bool) -> Format:
     """Excel saves tab-separated tables as .txt, and a pipe may carry any format."""
-    if piped and parse_object(line):
+    if _JSON_START.match("".join(line[:1000] for line in top)):
         return "jsonl"
     if list(columns) != [TEXT]:
         return "csv"
-    for separator in SEPARATORS if piped else "\t":
-        cells = next(csv.reader([line[:10_000]], delimiter=separator), [])
-        if count_columns(cells, columns) and (piped or len(cells) > 1):
-            return "csv"
-    return "txt"
+    layout = find_layout(top, columns)
+    if not names_all(layout.header, columns):
+        return "txt"
+    is_first = layout.header == layout.rows[0]
+    if len(layout.header[1]) == 1:
+        is_table = piped and is_first
+    elif is_first:
+        is_table = layout.separator == "\t" or layout.has_columns or not layout.below
+    else:
+        # The lines above would be dropped as a title, so a sentence with the word between commas is not enough.
+        is_table = layout.has_columns and not layout.spaced
+    return "csv" if is_table else "txt"
 
 
 def _seekable(stack: ExitStack, file: IO[bytes]) -> IO[bytes]:
