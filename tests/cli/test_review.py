@@ -144,11 +144,73 @@ def test_an_import_says_which_verdicts_were_outranked():
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [((f"id-{SECOND}", "maybe"), "row 3: unknown verdict 'maybe'"), (("1E+15", "1"), "row 3: '1E+15' is not an id")],
+    [
+        ((f"id-{SECOND}", "maybe"), "row 3: unknown verdict 'maybe'"),
+        ((f"id-{SECOND}", "1.5"), "row 3: unknown verdict '1.5'"),
+        (("1E+15", "1"), "row 3: '1E+15' is not an id"),
+        ((f"id-{'0' * 16}", "1"), "row 3: no drawn sentence has the id"),
+        ((f"id-{FIRST}", "2"), "row 3: the sentence is hateful here but harmless in row 2"),
+    ],
 )
 def test_a_bad_row_imports_nothing(row, message):
     assert message in str(review("--import", fill([(f"id-{FIRST}", "1"), row])).exception)
     assert not VERDICTS.exists()
+
+
+def exported_and_filled():
+    assert review("--export", "sheet.xlsx").exit_code == 0
+    workbook = load_workbook("sheet.xlsx")
+    for row, verdict in enumerate(["harmless", "hateful", "broken"], start=2):
+        workbook["review"][f"B{row}"] = verdict
+    workbook.save("sheet.xlsx")
+    return workbook
+
+
+@pytest.mark.parametrize("column", ["A", "F"], ids=["sentence", "id"])
+def test_a_column_that_was_sorted_alone_imports_nothing(column):
+    workbook = exported_and_filled()
+    first, last = workbook["review"][f"{column}3"], workbook["review"][f"{column}4"]
+    first.value, last.value = last.value, first.value
+    workbook.save("sheet.xlsx")
+    message = str(review("--import", "sheet.xlsx").exception)
+    assert "row 3" in message and "sorted without the others" in message
+    assert not VERDICTS.exists()
+
+
+def test_a_sentence_that_left_the_sets_after_the_export_keeps_its_verdict():
+    exported_and_filled()
+    write_records(Path("data/sets/valid/news.jsonl"), [])
+    assert review("--import", "sheet.xlsx").exit_code == 0
+    assert read_verdicts(VERDICTS)[THIRD] == Verdict("broken", "person")
+
+
+def test_a_sentence_is_recognised_after_cp949_has_lost_a_letter():
+    record = drawn("노인 똠얌꿍 café 😀", "노인")
+    write_records(Path("data/sets/valid/news.jsonl"), [record])
+    content = f"sentence,verdict,id\n【노인】 똠얌꿍 café 😀,1,id-{record.id}\n"
+    Path("sheet.csv").write_bytes(content.encode("cp949", "replace"))
+    assert review("--import", "sheet.csv", "--encoding", "cp949").exit_code == 0
+    assert read_verdicts(VERDICTS).keys() == {record.id}
+
+
+def test_one_of_several_sheets_is_named():
+    workbook = exported_and_filled()
+    copy = workbook.copy_worksheet(workbook["review"])
+    copy.title, copy["B2"] = "second", "broken"
+    workbook.save("sheet.xlsx")
+    assert "name one with `sheet`" in str(review("--import", "sheet.xlsx").exception)
+    assert review("--import", "sheet.xlsx", "--sheet", "second").exit_code == 0
+    assert read_verdicts(VERDICTS)[FIRST] == Verdict("broken", "person")
+
+
+def test_digits_may_be_saved_as_decimals_and_rows_may_agree():
+    assert (
+        review(
+            "--import", fill([(f"id-{FIRST}", "1.0"), (f"id-{FIRST}", "harmless"), (f"id-{SECOND}", "2,00")])
+        ).exit_code
+        == 0
+    )
+    assert read_verdicts(VERDICTS) == {FIRST: Verdict("harmless", "person"), SECOND: Verdict("hateful", "person")}
 
 
 def test_a_mistake_is_one_utf8_line_and_status_2():

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ohae.errors import OhaeError
-from ohae.sampling.verdicts import JUDGEMENTS, Judge, prevailing, read_verdicts, write_verdicts
+from ohae.pipeline.layout import VERDICTS, harmless_sets
+from ohae.sampling.verdicts import JUDGEMENTS, Judge, Judgement, Verdict, prevailing, read_verdicts, write_verdicts
 
 if TYPE_CHECKING:
     from ohae.sampling.review import Review, Sentence
-
-SETS = Path("data/sets")
-VERDICTS = Path("data/verdicts.tsv")
 
 # Digits, because a Korean input method holds letters back until their syllable is whole.
 _VERDICT_KEYS = {str(key): judgement for key, judgement in enumerate(JUDGEMENTS, start=1)}
@@ -34,22 +32,25 @@ def review(
     export: Annotated[Path | None, typer.Option(metavar="SHEET", help="Write an .xlsx or .csv to fill in.")] = None,
     filled: Annotated[Path | None, typer.Option("--import", metavar="SHEET", help="Read a filled-in sheet.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of an imported CSV, such as cp949.")] = "utf-8",
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of an imported workbook.")] = None,
 ) -> None:
     """Judge the sentences drawn for the test sets."""
     from ohae.sampling.review import Review, judged_by_model, read_drawn, unjudged
-    from ohae.sampling.sheet import write_sheet
+    from ohae.sampling.sheet import read_sheet, write_sheet
 
     if filled and (export or recheck):
         raise OhaeError("--import cannot be combined with --export or --recheck")
-    paths = [path for split in ("test", "valid") for path in sorted((SETS / split).glob("*.jsonl"))]
+    if sheet is not None and not filled:
+        raise OhaeError("--sheet goes with --import")
+    paths = [path for split in ("test", "valid") for path in sorted(harmless_sets(split).glob("*.jsonl"))]
     if not paths:
-        raise OhaeError(f"no drawn sentences in {SETS}: run this in the project's folder, after dvc repro or dvc pull")
+        raise OhaeError("no drawn sentences here: run this in the project's folder, after dvc repro or dvc pull")
     judge: Judge = by.value
     drawn, verdicts = read_drawn(paths), read_verdicts(VERDICTS)
     waiting = (judged_by_model if recheck else unjudged)(drawn, verdicts)
 
     if filled:
-        _import(filled, judge, encoding)
+        _import(read_sheet(filled, drawn, verdicts, encoding, sheet), judge)
     elif not waiting:
         by_model = len(judged_by_model(drawn, verdicts))
         hint = f" Judged only by a model: {by_model}; --recheck shows them." if by_model else ""
@@ -61,10 +62,9 @@ def review(
         _ask(Review(waiting, VERDICTS, judge))
 
 
-def _import(path: Path, by: Judge, encoding: str) -> None:
-    from ohae.sampling.sheet import read_sheet
-
-    given, stored = read_sheet(path, by, encoding), read_verdicts(VERDICTS)
+def _import(judgements: dict[str, Judgement], by: Judge) -> None:
+    given = {key: Verdict(judgement, by) for key, judgement in judgements.items()}
+    stored = read_verdicts(VERDICTS)
     merged = {key: prevailing(stored.get(key, verdict), verdict) for key, verdict in given.items()}
     write_verdicts(VERDICTS, stored | merged)
     outranked = [key for key in given if merged[key].verdict != given[key].verdict]
@@ -74,7 +74,7 @@ def _import(path: Path, by: Judge, encoding: str) -> None:
 
 
 def _ask(session: "Review") -> None:
-    if not sys.stdin.isatty():
+    if sys.stdin is None or not sys.stdin.isatty():
         raise OhaeError("reviewing by key needs a terminal: without one, use --export and --import")
     # The pass ends only on quitting, so that the last verdict can be undone too.
     while True:

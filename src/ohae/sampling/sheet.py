@@ -1,16 +1,21 @@
 """A review sheet for colleagues who work in a spreadsheet: writing it, and reading their verdicts back."""
 
 import csv
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
-from ohae.corpora.tables import fold, read_table
-from ohae.corpora.tables.cells import quote
+from ohae.corpora.tables import Row, fold, read_table
+from ohae.corpora.tables.cells import fold_label, quote
+from ohae.corpora.tables.header import MissingColumnError
 from ohae.errors import OhaeError
 from ohae.files import replacing
 from ohae.sampling.review import Sentence
-from ohae.sampling.verdicts import JUDGEMENTS, Judge, Verdict, prevailing
+from ohae.sampling.verdicts import JUDGEMENTS, Judgement
+from ohae.text.normalise import fingerprint, text_id
+
+log = logging.getLogger(__name__)
 
 _WIDTHS = {"sentence": 90, "verdict": 12, "keyword": 14, "domain": 14, "origin": 12, "id": 22}
 # Without letters in front, Excel reads an id such as 123456789e012345 as a number and rounds it.
@@ -20,6 +25,7 @@ _ANSWERS = {answer: judgement for key, judgement in enumerate(JUDGEMENTS, start=
 
 
 def write_sheet(path: Path, sentences: Sequence[Sentence]) -> None:
+    """Write a new workbook or CSV file with a row per sentence and an empty column of verdicts."""
     writers = {".xlsx": _write_workbook, ".csv": _write_csv}
     if path.suffix.lower() not in writers:
         raise OhaeError(f"{path}: a review sheet's name ends in .xlsx or .csv")
@@ -56,27 +62,66 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
     for column, width in enumerate(_WIDTHS.values(), start=1):
         sheet.cell(1, column).font = Font(bold=True)
         sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.auto_filter.ref = sheet.dimensions  # Its buttons sort whole rows.
     choices = DataValidation(type="list", formula1=f'"{",".join(JUDGEMENTS)}"', allow_blank=True)
     choices.add(f"B2:B{max(len(rows), 2)}")
     sheet.add_data_validation(choices)
     workbook.save(path)
 
 
-def read_sheet(path: Path, by: Judge, encoding: str = "utf-8") -> dict[str, Verdict]:
-    """The verdicts that were filled in, by `Record.id`."""
-    verdicts: dict[str, Verdict] = {}
-    for row in read_table(path, ["id", "verdict"], encoding=encoding):
-        if not (answer := fold(row.cells["verdict"])):
+def read_sheet(
+    path: Path, drawn: Sequence[Sentence], judged: Container[str], encoding: str = "utf-8", sheet: str | None = None
+) -> dict[str, Judgement]:
+    """The verdicts that were filled in, by `Record.id`. `judged` holds the ids that already have a verdict."""
+    sentences = {sentence.id: sentence for sentence in drawn}
+    verdicts: dict[str, Judgement] = {}
+    first_rows: dict[str, int] = {}
+    for row in _read_rows(path, encoding, sheet):
+        if not (answer := fold_label(row.cells["verdict"])):
             continue
+        place, written_id = f"{path}, row {row.number}", quote([row.cells["id"]])
         if answer not in _ANSWERS:
             raise OhaeError(
-                f"{path}, row {row.number}: unknown verdict {quote([row.cells['verdict']])}; "
-                f"expected one of {quote(list(_ANSWERS))}"
+                f"{place}: unknown verdict {quote([row.cells['verdict']])}; expected one of {quote(list(_ANSWERS))}"
             )
-        if not (key := _ID.fullmatch(fold(row.cells["id"]))):
-            raise OhaeError(f"{path}, row {row.number}: {quote([row.cells['id']])} is not an id from an exported sheet")
-        verdict = Verdict(_ANSWERS[answer], by)
-        verdicts[key[1]] = prevailing(verdicts.get(key[1], verdict), verdict)
+        if not (match := _ID.fullmatch(fold(row.cells["id"]))):
+            raise OhaeError(f"{place}: {written_id} is not an id from an exported sheet")
+        key, shown = match[1], row.cells.get("sentence")
+        if shown is None or not _is_sentence(shown, key, sentences.get(key), encoding):
+            if key not in sentences and key not in judged:
+                raise OhaeError(f"{place}: no drawn sentence has the id {written_id}: correct it, or delete the row")
+            if shown is not None:
+                raise OhaeError(
+                    f"{place}: {quote([shown])} is not the sentence that was exported with {written_id}: "
+                    "it was edited, or a column was sorted without the others"
+                )
+        first_rows.setdefault(key, row.number)
+        if verdicts.setdefault(key, _ANSWERS[answer]) != _ANSWERS[answer]:
+            raise OhaeError(
+                f"{place}: the sentence is {_ANSWERS[answer]} here but {verdicts[key]} in row {first_rows[key]}: "
+                "keep one of them"
+            )
     if not verdicts:
         raise OhaeError(f"{path}: the 'verdict' column is empty in every row")
     return verdicts
+
+
+def _read_rows(path: Path, encoding: str, sheet: str | None) -> list[Row]:
+    try:
+        return list(read_table(path, ["id", "verdict", "sentence"], encoding=encoding, sheet=sheet))
+    except OhaeError as error:
+        if not isinstance(error.__cause__, MissingColumnError):
+            raise
+        rows = list(read_table(path, ["id", "verdict"], encoding=encoding, sheet=sheet))
+        log.warning("%s has no 'sentence' column, so its ids cannot be checked against their sentences", path)
+        return rows
+
+
+def _is_sentence(shown: str, key: str, drawn: Sentence | None, encoding: str) -> bool:
+    """Whether a cell holds the sentence with this id, which may have left the sets since it was exported."""
+    if drawn is None:
+        text = shown.replace("【", "", 1).replace("】", "", 1)
+        return key in (text_id(text), text_id(text.removeprefix("'")))
+    # Excel saves a question mark for each character that the encoding lacks.
+    saved = drawn.marked.encode(encoding, "replace").decode(encoding)
+    return fingerprint(shown) in (fingerprint(drawn.marked), fingerprint(saved))
