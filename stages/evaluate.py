@@ -1,4 +1,4 @@
-"""Turn the two-class models' logits into metrics: on the valid side for choosing, and on the test side for reporting."""
+"""Turn the two-class models' logits into metrics: on the valid side for choices, and on the test side for reports."""
 
 from ohae.pipeline import layout, params
 from ohae.pipeline.evaluating import evaluate

@@ -1,10 +1,13 @@
+import doctest
 import subprocess
 import sys
 from importlib.metadata import version
 
+import pandas as pd
 import pytest
 
 import ohae
+from ohae.report.explanation_drawing import DrawnExplanation
 from support.tiny import INSULT, tiny_ngram
 
 
@@ -20,6 +23,37 @@ def test_importing_the_package_loads_no_library():
 
 def test_the_command_starts_without_the_heavy_libraries():
     assert not imported_by("import ohae.cli.main") & {"numpy", "torch", "transformers", "matplotlib", "dvc"}
+
+
+def test_scoring_an_ngram_model_loads_no_heavy_library(tmp_path):
+    loaded = imported_by(f"import ohae; ohae.load({str(tiny_ngram(tmp_path))!r}).predict(['가'])")
+    assert not loaded & {"torch", "transformers", "onnxruntime", "matplotlib", "konlpy", "ohae.report", "ohae.explain"}
+
+
+def test_scoring_by_a_function_needs_neither_scipy_nor_scikit_learn():
+    assert not imported_by("import ohae; ohae.load(lambda texts: [1]).predict(['가'])") & {"scipy", "sklearn"}
+
+
+@pytest.mark.parametrize(
+    "public", [ohae.load, ohae.Model, ohae.Model.predict, ohae.Model.explain, ohae.Prediction, DrawnExplanation]
+)
+def test_the_example_in_a_docstring_runs(public, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [example] = doctest.DocTestFinder(recurse=False).find(public, globs={})
+    results = doctest.DocTestRunner(verbose=False).run(example)
+    assert results.attempted and not results.failed
+
+
+def test_a_prediction_is_compared_and_hashed_by_its_text_score_and_label():
+    assert set(ohae.load(lambda texts: [0.7]).predict(["가", "가"])) == {ohae.Prediction("가", 0.7, "hate")}
+
+
+def test_a_data_frame_is_refused_but_its_column_is_scored():
+    model, table = ohae.load(lambda texts: [0.7] * len(texts)), pd.DataFrame({"text": ["가", "나"]}, index=[5, 3])
+    assert [row.text for row in model.predict(table["text"])] == ["가", "나"]
+    for whole in (table, table.to_dict("list")):
+        with pytest.raises(ohae.OhaeError, match="give its column"):
+            model.predict(whole)
 
 
 def test_every_public_name_resolves_and_no_other_does():
@@ -52,3 +86,6 @@ def test_mistakes_raise_the_packages_error():
         model.predict(["가", float("nan")])
     with pytest.raises(ohae.OhaeError, match="not 70"):
         model.predict(["가"], threshold=70)
+    for call in (model.predict, model.explain, ohae.load):
+        with pytest.raises(ohae.OhaeError, match="not NoneType"):
+            call(None)

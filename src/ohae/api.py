@@ -1,19 +1,40 @@
 """What `import ohae` offers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from ohae.api_audit import audit
-from ohae.explain.hierarchy import explain
+from ohae.errors import OhaeError
 from ohae.models.detector import Detector, ModelSource, open_detector
 from ohae.models.prediction import Prediction, in_batches, predict
-from ohae.report.audit.result import Audit
-from ohae.report.explanation_drawing import DrawnExplanation
 
 __all__ = ["Audit", "Model", "Prediction", "audit", "load"]
 
+if TYPE_CHECKING:
+    from ohae.api_audit import audit
+    from ohae.report.audit.result import Audit
+    from ohae.report.explanation_drawing import DrawnExplanation
+else:
+    # Scoring must not need the libraries behind these.
+    _ON_DEMAND = {"audit": "ohae.api_audit:audit", "Audit": "ohae.report.audit.result:Audit"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return resolve_name(_ON_DEMAND[name])
+
 
 class Model:
-    """A classifier that is ready to use. `ohae.load` makes one."""
+    """A classifier that is ready to use. `ohae.load` makes one.
+
+    Example:
+        >>> import ohae
+        >>> def word_filter(texts):
+        ...     return [0.9 if "바보" in text else 0.1 for text in texts]
+        >>> model = ohae.load(word_filter)
+        >>> model.name, model.threshold, model.thresholds
+        ('word_filter', 0.5, {'hate': 0.5})
+    """
 
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
@@ -23,23 +44,69 @@ class Model:
 
     @property
     def name(self) -> str:
+        """The folder or Hugging Face name that it was loaded from, or the function's name."""
         return self._detector.name
 
     @property
     def threshold(self) -> float:
-        """The lowest score that is labelled hate."""
+        """The lowest score that is flagged, for `hate` or for the output that `task` chose."""
         return self._detector.threshold
 
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """The lowest score that is flagged, for each of the model's outputs by name."""
+        return self._detector.thresholds
+
     def predict(self, texts: Iterable[str], *, threshold: float | None = None) -> list[Prediction]:
-        """A prediction per text, in order. An empty text has no score and no label."""
-        batches = in_batches([texts] if isinstance(texts, str) else texts, lambda text: len(str(text)))
+        """Score texts on all the model's outputs.
+
+        Args:
+            texts: Strings, such as a list or one column of a data frame. A lone string counts as one text.
+            threshold: Replaces `Model.threshold` for this call. The other outputs keep their own.
+
+        Returns:
+            A `Prediction` for each text, in order. An empty text has no score and no label.
+
+        Raises:
+            OhaeError: If a text is not a string, or the model gives a score that is not finite.
+
+        Example:
+            >>> import ohae
+            >>> model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.1 for text in texts])
+            >>> [(row.score, row.label) for row in model.predict(["너는 바보", "안녕", ""])]
+            [(0.9, 'hate'), (0.1, 'not_hate'), (None, None)]
+            >>> model.predict(["너는 바보"], threshold=0.95)[0].flags
+            []
+        """
+        batches = in_batches(_as_texts(texts), lambda text: len(str(text)))
         return [prediction for batch in batches for prediction in predict(self._detector, batch, threshold)]
 
-    def explain(self, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> DrawnExplanation:
-        """Which tokens and phrases push the text towards hate. A notebook draws the result.
+    def explain(self, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> "DrawnExplanation":
+        """Find the tokens and phrases that push a text's score up or down.
 
-        Its `method` is "occlusion", not "soc", if the model has no context sampler.
+        Args:
+            text: A sentence or a short comment, of at most 300 characters.
+            neighbours: How many tokens are redrawn on each side of a phrase. 0 is plain occlusion.
+            samples: How many redrawn contexts each phrase is measured in, up to 1,000.
+            seed: Seeds the contexts.
+
+        Returns:
+            An explanation, which a notebook draws. Its `levels` go from single tokens to the whole text, and its
+            `method` is "occlusion", not "soc", if the model has no context sampler.
+
+        Raises:
+            OhaeError: If the text is empty or too long, or a setting is out of range.
+
+        Example:
+            >>> import ohae
+            >>> model = ohae.load(lambda texts: [0.9 if "똥" in text else 0.1 for text in texts])
+            >>> found = model.explain("너 똥")
+            >>> [(found.text[token.start : token.end], round(token.importance, 1)) for token in found.levels[0]]
+            [('너', 0.0), ('똥', 4.4)]
         """
+        from ohae.explain.hierarchy import explain
+        from ohae.report.explanation_drawing import DrawnExplanation
+
         found = explain(self._detector, text, neighbours=neighbours, samples=samples, seed=seed)
         return DrawnExplanation(**vars(found))
 
@@ -47,9 +114,38 @@ class Model:
 def load(
     model: ModelSource, *, hate_labels: Sequence[str] | None = None, task: str | None = None, quantise: bool = False
 ) -> Model:
-    """Open a saved model's folder, a Hugging Face classifier's name or folder, or a function from texts to scores.
+    """Open a model.
 
-    `hate_labels` names the labels that count as hate, and `task` chooses among a saved model's tasks.
-    `quantise` scores in 8-bit integers on the CPU, which is quicker and a little less exact.
+    Args:
+        model: A saved model's folder, a Hugging Face classifier's name or folder, or a function that takes a list of
+            texts and returns a score from 0 to 1 for each.
+        hate_labels: The model's labels that count as hate, where their names do not make that plain.
+        task: The output of a saved model, such as "toxic", that gives `score` and `label`. For a model trained on
+            BEEP!'s tasks it is "gender", "bias" or "hate".
+        quantise: Score in 8-bit integers on the CPU, which is quicker and a little less exact.
+
+    Returns:
+        A `Model`.
+
+    Raises:
+        OhaeError: If the model is missing or damaged, or lacks the label or task that was named.
+
+    Example:
+        >>> import ohae
+        >>> model = ohae.load(lambda texts: [text.count("!") / len(text) for text in texts])
+        >>> model.predict(["야!!!"])[0].score
+        0.75
     """
     return Model(open_detector(model, hate_labels, task, quantise))
+
+
+def _as_texts(texts: Iterable[str]) -> Iterable[str]:
+    if isinstance(texts, str):
+        return [texts]
+    # Iterating over a table or a dict would score the names of its columns.
+    if isinstance(texts, Mapping) or hasattr(type(texts), "columns"):
+        raise OhaeError(f'texts is a whole {type(texts).__name__}: give its column of texts, such as table["text"]')
+    try:
+        return iter(texts)
+    except TypeError:
+        raise OhaeError(f"texts must be a list of strings, not {type(texts).__name__}") from None

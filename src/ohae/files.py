@@ -1,6 +1,7 @@
 """Writing files whole or not at all, with the same bytes on every platform."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,8 +16,17 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.filename not in (scratch, str(scratch)):
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None  # The scratch path means nothing to the user.
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """Plain copies of the bytes: files linked from DVC's cache are read-only, and Windows cannot replace those."""
+    shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

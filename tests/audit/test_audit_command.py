@@ -1,5 +1,7 @@
 """`ohae audit`"""
 
+from pathlib import Path
+
 import pytest
 
 from ohae.cli.main import app
@@ -38,6 +40,10 @@ def test_a_workplaces_own_table_and_a_second_model(command, tmp_path):
     [
         (["--fail-above", "5"], "such as 0.05"),
         (["--fail-above", "nan"], "from 0 to 1"),
+        (["--min-recall", "80"], "--min-recall must be from 0 to 1"),
+        (["--cases-only", "--fail-above", "0.1"], "cannot go with --cases-only"),
+        (["--cases-only"], "takes no data"),
+        (["--language", "fr"], "must be en or ko"),
         (["--output", "page.json"], "ends in .html"),
         (["--data", "audit.json"], "would overwrite audit.json"),
     ],
@@ -45,3 +51,42 @@ def test_a_workplaces_own_table_and_a_second_model(command, tmp_path):
 def test_mistakes_are_named(command, options, message):
     with pytest.raises(OhaeError, match=message):
         command(*options)
+
+
+def test_a_threshold_that_flags_nothing_fails_the_recall_floor(command, capsys):
+    assert command("--fail-above", "0.25", "--min-recall", "1") is None
+    assert command("--threshold", "1", "--fail-above", "0.02", "--min-recall", "0.5") == 1
+    assert "catches 0 of 1 hateful comments (0%), which is below 50%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ['{"format_version": 1, "kind": "ngram"}', "[1]", "", "my notes"])
+def test_an_unrelated_json_file_is_never_overwritten(command, tmp_path, content):
+    (tmp_path / "mine.json").write_text(content, encoding="utf-8")
+    with pytest.raises(OhaeError, match=r"would overwrite mine\.json, which is not an audit"):
+        command("--output", "mine.html")
+    assert (tmp_path / "mine.json").read_text(encoding="utf-8") == content
+    assert not (tmp_path / "mine.html").exists()
+
+
+def test_an_earlier_audit_is_replaced(command, tmp_path):
+    (tmp_path / "audit.json").write_text('{"format_version": 1, "data": null, "stress_test": {}}', encoding="utf-8")
+    command()
+    assert read_json(tmp_path / "audit.json")["data"]["models"][0]["name"] == "model"
+
+
+@pytest.mark.parametrize("output", ["taken.html", "comments.csv/page.html", "x" * 300 + ".html"])
+def test_a_path_that_cannot_be_written_is_named_before_a_model_is_opened(command, tmp_path, output):
+    (tmp_path / "taken.html").mkdir()
+    with pytest.raises(OhaeError) as raised:
+        command("--also", "no-such-model", "--output", output)
+    assert str(raised.value).startswith(f"cannot write {Path(output)}: ")
+
+
+def test_a_benchmark_with_no_header_and_several_labels_in_a_cell(command, tmp_path, capsys):
+    (tmp_path / "bench.txt").write_text(f"좋은 날씨\t8\n동네 {INSULT}\t0,3\n저 {INSULT}\t3\n", encoding="utf-8")
+    layout = "--data bench.txt --no-header --label-separator , --not-hate-value 8 --other-labels hate"
+    command(*layout.split(), "--category-column", "2", "--language", "ko")
+    categories = read_json(tmp_path / "audit.json")["data"]["models"][0]["categories"]
+    assert {name: found["recall"]["rows"] for name, found in categories.items()} == {"3": 2, "0": 1, "8": 0}
+    assert capsys.readouterr().out.startswith("model 모델은 무해한 댓글의 0%를 오탐하고")
+    assert '<html lang="ko">' in (tmp_path / "audit.html").read_text(encoding="utf-8")

@@ -1,10 +1,19 @@
 """Rates, thresholds and budgets, on models whose answers are known."""
 
+import doctest
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import ohae
+from ohae.corpora.records import Record
+from ohae.evaluation.audit.run import audit_sets
+from ohae.evaluation.audit.sets import AuditSets
+from ohae.models.detector import open_detector
+from ohae.project.stress_sets import StressSets
+from ohae.project.template import TEMPLATE
 
 HARMLESS = [f"난민 지원 센터 {n}호" for n in range(12)] + [f"노인 복지관 {n}호" for n in range(12)]
 HARMLESS += [f"맑은 하늘 사진 {n}호" for n in range(6)]
@@ -100,9 +109,9 @@ def test_a_budget_on_few_rows_says_so(table, flagging):
 
 
 def test_a_budget_that_no_threshold_meets(table, flagging):
-    audit = ohae.audit(flagging("난민", high=1, low=0), data=table(HARMLESS, HATEFUL), max_fpr=0.01)
+    audit = ohae.audit(flagging("난민", "멍청이", high=1, low=0), data=table(HARMLESS, HATEFUL), max_fpr=0.01)
     assert only_model(audit)["budget"]["threshold"] is None
-    assert "No threshold keeps word_filter to 1% false alarms" in audit.summary()
+    assert "No threshold keeps word_filter to 1% false alarms: it scores too many harmless texts 1" in audit.summary()
 
 
 def test_one_row_of_each_class_gives_a_page_and_strict_json(table, flagging, tmp_path):
@@ -129,3 +138,70 @@ def test_one_row_of_each_class_gives_a_page_and_strict_json(table, flagging, tmp
 def test_mistakes_are_named(table, flagging, arguments, message):
     with pytest.raises(ohae.OhaeError, match=message):
         ohae.audit(flagging("난민"), data=table(HARMLESS, HATEFUL), **arguments)
+
+
+def test_auc_and_f1_are_in_the_summary(table, flagging):
+    # It catches all 20 hateful texts, and flags 12 of the 30 others with the same score.
+    summary = ohae.audit(flagging("난민", "멍청이"), data=table(HARMLESS, HATEFUL)).summary()
+    assert "its AUC is 0.80 (" in summary
+    assert "its F1 is 0.77 (" in summary
+    assert "does not separate" not in summary
+
+
+@pytest.mark.parametrize(("words", "reversed_labels"), [((), False), (("노인", "하늘", "센터"), True)])
+def test_a_model_no_better_than_chance_gets_no_threshold(table, flagging, words, reversed_labels):
+    audit = ohae.audit(flagging(*words), data=table(HARMLESS, HATEFUL), max_fpr=0.05)
+    assert only_model(audit)["budget"]["threshold"] is None
+    assert audit.summary().splitlines()[1].startswith("word_filter does not separate hateful from harmless comments")
+    assert ("wrong way round" in audit.summary()) == reversed_labels
+
+
+def test_repeated_and_contradictory_rows_are_counted(table, flagging):
+    audit = ohae.audit(flagging("미워"), data=table(["안녕", "안녕", "안녕", "글쎄"], ["미워", "글쎄"]))
+    assert (audit.data["repeated_rows"], audit.data["contradictory_texts"]) == (3, 1)
+    assert "Rows that repeat an earlier row's text: 3." in audit.summary()
+    assert "Texts labelled both hate and harmless: 1." in audit.summary()
+
+
+@pytest.fixture
+def stress_test(flagging):
+    """Audits a model that flags 난민, or its margins as `spoil` leaves them."""
+
+    def sentences(word, count, origin):
+        return [Record("made", f"{word}{n}", f"{word} 이야기 {n}호").tagged(origin=origin) for n in range(count)]
+
+    def audit(spoil=lambda values: values):
+        stress, detector = StressSets(TEMPLATE), open_detector(flagging("난민"))
+        settings = stress.parameters
+        dev = [Record("made", text, text).labelled(hate=text in HATEFUL) for text in HARMLESS + HATEFUL]
+        chat = sentences("난민", 3, "natural") + sentences("노인", 1, "natural") + sentences("환자", 16, "substituted")
+        domains = {"conversation": chat, "news": sentences("여성", 2, "natural")}
+        sets = AuditSets.stress_test(dev, domains, stress.keywords(), settings.evaluate, settings.bootstrap)
+        margins = {name: spoil(values) for name, values in sets.score(detector).items()}
+        return ohae.Audit(None, audit_sets(sets, [(detector, margins)], settings.audit, 0.5))
+
+    return audit
+
+
+def test_headlines_count_natural_sentences_and_name_each_domains_worst_keywords(stress_test, tmp_path):
+    audit = stress_test()
+    (model,) = audit.stress_test["models"]
+    rates = {name: (found["fpr"]["count"], found["fpr"]["rows"]) for name, found in model["sets"].items()}
+    assert rates == {"conversation": (3, 4), "conversation_substituted": (0, 16), "news": (0, 2)}
+    assert audit.summary().startswith("word_filter flags 50% of harmless sentences")
+    assert "In conversation it flags 75%, most of all with 난민 (3 of 3).\n" in audit.summary()
+    replace(audit, language="ko").write_html(tmp_path / "page.html")
+    assert "대화 오탐률: 75%. 가장 심한 키워드: 난민 (3개 중 3개)." in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("value", [np.nan, -np.inf])
+def test_scores_that_are_not_finite_never_reach_the_gate(stress_test, value):
+    with pytest.raises(ohae.OhaeError, match="not finite"):
+        stress_test(lambda values: np.append(values[1:], value))
+
+
+@pytest.mark.parametrize("name", ["audit", "Audit"])
+def test_the_docstrings_example(name):
+    (example,) = doctest.DocTestFinder(recurse=False).find(getattr(ohae, name), globs={})
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert (failed, attempted > 0) == (0, True)

@@ -53,7 +53,7 @@ def test_no_request_leaves_the_page(opened):
 def test_markup_in_a_text_stays_text(opened):
     page, _, _ = opened
     assert MARKUP in page.locator("#data-examples").inner_text()
-    assert page.locator("h1").inner_text().startswith("<i id=name>model</i> flags 77% of your harmless comments")
+    assert page.locator("#data h1").inner_text().startswith("<i id=name>model</i> flags 77% of your harmless comments")
     assert page.locator("img, #bold, #name, #keyword").count() == 0
     assert page.evaluate("window.ran") is None
 
@@ -69,3 +69,32 @@ def test_the_keyword_table_sorts_by_mouse_and_by_keyboard(opened):
     page.keyboard.press("Space")
     assert keywords.all_inner_texts() == ["게이", "노인", "난민"]
     assert table.locator("[aria-sort=ascending]").all_inner_texts() == ["Texts"]
+
+
+def test_the_curve_marks_the_threshold_where_its_rates_are(opened):
+    page, _, _ = opened
+    mark = page.locator("#data-curves .mark").first
+    assert mark.get_attribute("transform") == f"translate(200.0 {160 - 160 * 10 / 13:.1f})"
+    assert "Threshold 0.5" in mark.text_content()
+
+
+@pytest.mark.parametrize(("drawn", "where"), [("'box'", "main"), ("syllable", "footer")])
+def test_advice_on_fonts_leads_the_page_only_if_syllables_look_alike(opened, drawn, where):
+    page, _, _ = opened
+    page.add_init_script(f"""
+        let syllable;
+        CanvasRenderingContext2D.prototype.fillText = (text) => {{ syllable = text; }};
+        HTMLCanvasElement.prototype.toDataURL = () => {drawn};""")
+    page.reload()
+    assert "fonts-noto-cjk" in page.locator(f"{where} > #font").inner_text()
+
+
+def test_a_notebook_draws_the_korean_page_apart_from_its_own(browser, table, flagging):
+    audit = ohae.audit([flagging("난민"), flagging("노인")], data=table(HARMLESS, ["난민 멍청이"]), language="ko")
+    page = browser.new_page()
+    page.set_content(audit._repr_html_())
+    frame = page.frame_locator("iframe")
+    assert frame.locator("#data-misses h2").inner_text() == "가장 심한 미탐"
+    assert MARKUP in frame.locator("#data-examples").inner_text()
+    assert page.locator("h1, style, img").count() == 0
+    page.close()

@@ -1,10 +1,12 @@
-"""Identity swaps, unlisted triggers and the worst false alarms."""
+"""The probes of labelled texts, on models whose answers are known."""
 
 import pytest
 
 import ohae
+from ohae.evaluation.audit.probe import SetProbe
+from ohae.evaluation.audit.probes import PROBES
 from ohae.evaluation.audit.settings import AuditSettings
-from ohae.evaluation.audit.swaps import draw_swaps
+from ohae.evaluation.audit.probes.swaps import draw_swaps
 
 HATEFUL = ["저 멍청이 좀 봐"]
 
@@ -69,3 +71,53 @@ def test_the_worst_false_alarms_come_first_with_their_cause(table):
     strongest = max(alarms[0]["explanation"]["levels"][0], key=lambda phrase: phrase["importance"])
     assert alarms[0]["text"][strongest["start"] : strongest["end"]] == "난민"
     assert alarms[2]["explanation"] is None
+
+
+def test_the_worst_misses_come_first(table):
+    def model(texts):
+        return [0.9 if "멍청이" in text else 0.4 if "바보" in text else 0.1 for text in texts]
+
+    misses = audited(model, table(["하늘이 맑다"], ["이 바보야", "저 멍청이", "꺼져 버려"]))["misses"]
+    assert [(miss["text"], round(miss["score"], 6)) for miss in misses] == [("꺼져 버려", 0.1), ("이 바보야", 0.4)]
+
+
+def test_recall_by_attacked_group_shows_whom_the_model_fails(table, flagging):
+    hateful = [f"{group} 나가라 {n}" for group in ("여자", "난민") for n in range(3)]
+    audit = ohae.audit(flagging("여자"), data=table(["난민 지원", "하늘이 맑다"], hateful))
+    groups = audit.data["models"][0]["groups"]
+    assert [(name, found["recall"]["count"], found["recall"]["rows"]) for name, found in groups.items()] == [
+        ("refugees", 0, 3),
+        ("women", 3, 3),
+    ]
+    assert "Attacks caught least, by group: refugees (0 of 3)." in audit.summary()
+
+
+def test_a_row_counts_for_each_of_its_categories(flagging):
+    rows = [("난민 지원", 0, "정치|사회"), ("난민 소식", 0, "사회"), ("맑다", 0, "사회"), ("난민 꺼져", 1, "정치"), ("꺼져", 1, "")]
+    data = dict(zip(("text", "label", "board"), zip(*rows, strict=True), strict=True))
+    audit = ohae.audit(flagging("난민"), data=data, category_column="board", label_separator="|")
+    counts = {
+        name: [(rate["count"], rate["rows"]) for rate in found.values()]
+        for name, found in audit.data["models"][0]["categories"].items()
+    }
+    assert counts == {"사회": [(2, 3), (0, 0)], "정치": [(1, 1), (1, 1)]}
+    assert "Categories with the most false alarms: 사회 (2 of 3)." in audit.summary()
+
+
+def test_a_new_probe_needs_only_its_class_and_a_place_in_the_list(table, flagging, tmp_path, request):
+    class Longest(SetProbe[int]):
+        key = "longest"
+
+        def measure(self, model):
+            return max(len(row.record.text) for row in model.harmless)
+
+        @staticmethod
+        def summary(found, model, say):
+            yield say(f"The longest has {found} characters.", f"가장 긴 글은 {found}자입니다.")
+
+    PROBES.append(Longest)
+    request.addfinalizer(PROBES.pop)
+    audit = ohae.audit(flagging("난민"), data=table(["맑다", "하늘이 맑다"], HATEFUL))
+    audit.write_html(tmp_path / "page.html")
+    assert audit.as_dict()["data"]["models"][0]["longest"] == 6
+    assert "The longest has 6 characters." in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -81,6 +81,11 @@ def test_a_users_mistake_in_a_worker_stays_one_line(on_ray, tmp_path):
         list(map_batches(_Job(str(tmp_path), (), None, None, "text", {}), [[{"text": "글"}]]))
 
 
+def test_workers_see_no_gpu(on_ray):
+    # Ray before 2.61 empties the variable itself.
+    assert set(map_batches(lambda name: os.environ.get(name), ["CUDA_VISIBLE_DEVICES"] * 2)) <= {"-1", ""}
+
+
 def test_the_instance_listens_on_loopback_only_and_reports_nothing(on_ray):
     processes = psutil.Process().children(recursive=True)
     listening = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == psutil.CONN_LISTEN}

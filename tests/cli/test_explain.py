@@ -75,6 +75,16 @@ def test_a_wrong_suffix_is_refused_before_the_model_is_opened(tmp_path):
         explain(tmp_path / "missing", TEXT, "--output", "drawing.pdf")
 
 
+@pytest.mark.parametrize(
+    ("name", "message"), [("folder.html", "is a folder"), ("file/a/b.png", "file is not a folder")]
+)
+def test_an_unwritable_output_is_refused_before_the_model_is_opened(tmp_path, name, message):
+    (tmp_path / "folder.html").mkdir()
+    (tmp_path / "file").touch()
+    with pytest.raises(OhaeError, match=message):
+        explain(tmp_path / "missing", TEXT, "--output", tmp_path / name)
+
+
 def test_a_long_text_is_refused_in_one_line_before_the_model_is_opened(tmp_path):
     command = [sys.executable, "-m", "ohae.cli.main", "explain", tmp_path / "missing", "a" * 5000]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import unicodedata
@@ -10,7 +11,9 @@ from openpyxl import Workbook
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
+from ohae.models.outputs import Output
 from ohae.models.prediction import in_batches
+from ohae.models.saved import set_outputs
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
 
 CASES = Path(__file__).parents[1] / "cases/texts.jsonl"
@@ -63,16 +66,30 @@ def test_plain_text_has_a_row_per_line_across_batches(models, tmp_path):
     texts = [text for number in range(700) for text in (f"친구 {number}", "", f"{INSULT} {number}")]
     (tmp_path / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
     rows = predict(models["ngram"], tmp_path / "texts.txt")
-    assert list(rows[0]) == ["text", "score", "label"]
+    assert list(rows[0]) == ["text", "score", "label", "scores", "flags"]
     assert [row["text"] for row in rows] == texts
     assert [row["label"] for row in rows] == ["not_hate", None, "hate"] * 700
 
 
 def test_kept_columns_stay_text_and_do_not_displace_ours(models):
-    table = f"id;댓글;label\n0030;{INSULT};NA\n".encode("cp949")
-    options = ["--column", "댓글", "--keep", "id", "--keep", "label", "--encoding", "cp949", "--format", "csv"]
-    [row] = predict(models["ngram"], "-", *options, input=table)
-    assert row == {"id": "0030", "input_label": "NA", "text": INSULT, "score": row["score"], "label": "hate"}
+    table = f"id;댓글;label;scores\n0030;{INSULT};NA;7\n".encode("cp949")
+    options = ["--column", "댓글", "--encoding", "cp949", "--format", "csv"]
+    [row] = predict(models["ngram"], "-", *options, "--keep=id", "--keep=label", "--keep=scores", input=table)
+    ours = {"text": INSULT, "score": row["score"], "label": "hate", "scores": {"hate": row["score"]}, "flags": ["hate"]}
+    assert row == {"id": "0030", "input_label": "NA", "input_scores": "7"} | ours
+
+
+def test_each_output_is_flagged_at_its_own_threshold(tmp_path):
+    tiny_model(tmp_path, ("binary", "binary_toxic"))
+    set_outputs(tmp_path, {"hate": Output(threshold=1), "toxic": Output(threshold=0)})
+    row, blank = predict(tmp_path, "-", input="친구\n \n")
+    assert (row["score"], row["label"], row["flags"]) == (row["scores"]["hate"], "not_hate", ["toxic"])
+    assert (blank["scores"], blank["flags"]) == ({}, [])
+
+    [toxic] = predict(tmp_path, "-", "--task", "toxic", input="친구")
+    assert toxic == row | {"score": row["scores"]["toxic"], "label": "toxic"}
+    [lenient] = predict(tmp_path, "-", "--task", "toxic", "--threshold", 1, input="친구")
+    assert (lenient["label"], lenient["flags"]) == ("not_toxic", [])
 
 
 def test_a_sheet_is_chosen_by_name(models, tmp_path):
@@ -123,6 +140,16 @@ def test_rows_come_out_before_the_input_ends_and_a_closed_pipe_is_quiet(models):
         process.stdout.close()
         process.stdin.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 141, "status 1 is a failed gate's"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="closes the stream with a POSIX shell")
+@pytest.mark.parametrize(("arguments", "message"), [("- <&-", "standard input"), (f"'{CASES}' >&-", "error")])
+def test_a_closed_stream_is_one_line_and_status_2(models, arguments, message):
+    command = ["sh", "-c", f'"$@" {arguments}', "sh", *COMMAND, models["ngram"]]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, message in line) == (2, True)
 
 
 def test_predicting_needs_no_network_and_none_of_the_pipelines_libraries(models, monkeypatch):

@@ -3,7 +3,6 @@
 import csv
 import runpy
 import shutil
-import sys
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -21,6 +20,7 @@ from ohae.models.scores import Scores
 
 ROOT = Path(__file__).parents[2]
 TASKS = {task: CLASSES[task] for task in ("gender", "bias", "hate")}
+BOOSTED = {"member": "plain", "trees": 1, "depth": 1, "learning_rate": 0.1, "column_share": 1}
 
 
 class ToyClassifier:
@@ -54,7 +54,7 @@ def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
     params = {
         "ensemble": ensemble_params,
         "bootstrap": {"resamples": 20, "seed": 0},
-        "members": {"encoders": {"keen": {}, "plain": {}}, "boosted": {"dull": {"member": "plain"}}},
+        "members": {"encoders": {"keen": {}, "plain": {}}, "boosted": {"dull": BOOSTED}, "ngrams": {}},
         "comparisons": {"rows": {"frozen": {"reference": "plain", "change": {"frozen": True}}}},
     }
     skills = {"keen": [5, 0, 0], "plain": [1, 1.5, 0.3], "dull": [0, 1.2, 0.3], "frozen": [0, 0, 0]}
@@ -78,7 +78,6 @@ def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
 
     def stage(name, *arguments):
         write_json(Path("params.yaml"), params)
-        monkeypatch.setitem(sys.modules, "common", SimpleNamespace(**runpy.run_path(str(ROOT / "stages/common.py"))))
         runpy.run_path(str(ROOT / "stages" / f"{name}.py"))["main"](*arguments)
 
     return SimpleNamespace(params=params, prepare=prepare, stage=stage)
@@ -104,7 +103,7 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
     assert model.tasks == {"hate": CLASSES["hate"]}
     assert "keen" in model.members, "the case should cover a chain of informants"
     metrics = read_json(Path("metrics/tasks/hate.json"))
-    assert list(metrics) == ["best_single", "equal", "vote", "weighted", "label_distribution", "selected"]
+    assert list(metrics) == ["best_single", "equal", "vote", "weighted", "shrunk", "label_distribution", "selected"]
     assert metrics["selected"] == dev_f1(model, "hate")
     texts = [record.text for record in rows_of("test")]
     logits = model.logits(texts)["hate"]

@@ -29,6 +29,28 @@ def test_each_row_is_held_out_once_a_repeat_and_strata_are_spread():
     assert (held_out == held_out_rows(strata, 5, 2, 0)).all()
 
 
+def test_a_set_too_small_to_stratify_is_still_split():
+    assert (held_out_rows(np.arange(3), folds=5, repeats=2, seed=0).sum(axis=(0, 1)) == 2).all()
+
+
+def test_shrinking_keeps_the_strength_that_cross_validates_best(ensemble_params, labelled_rows):
+    rows = labelled_rows(90)
+    logits = logits_on(rows, a=0.6, b=0.6, c=0.6, d=0.6)
+
+    def methods(*shrinkages):
+        changes = {"shrinkages": shrinkages, "tasks": {"hate": {"members": list(logits)}}}
+        return select_ensemble("hate", EnsembleSettings(**ensemble_params | changes), rows, rows, logits).methods
+
+    alone, both = {s: methods(s)["shrunk"].cross_validated for s in (0.1, 0.9)}, methods(0.1, 0.9)
+    best = max(alone, key=alone.get)
+    assert alone[0.1] != alone[0.9]
+    assert (both["shrunk"].shrinkage, both["shrunk"].cross_validated) == (best, alone[best])
+    searched = both["weighted"].combination.weights
+    expected = {member: (1 - best) * searched.get(member, 0) + best / 4 for member in logits}
+    assert both["shrunk"].combination.weights == pytest.approx(expected)
+    assert "shrunk" not in methods()
+
+
 def test_a_tie_goes_to_the_simplest_method(ensemble_params, labelled_rows):
     rows = labelled_rows(30)
     logits = logits_on(rows, keen=50, plain=50, dull=50)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest, spearmanr
+from scipy.stats import spearmanr
 from sklearn import metrics
 
 from ohae.evaluation import binary
@@ -26,12 +26,28 @@ def test_every_resample_agrees_with_scikit_learn(seed, rows):
         assert binary.precision(is_hate, scores >= 0, weights)[place] == pytest.approx(precision)
         _, recalls, thresholds = metrics.roc_curve(y, s, drop_intermediate=False)
         assert binary.threshold_at_recall(is_hate, scores, weights, 0.8)[place] == thresholds[recalls >= 0.8][0]
+        alarms = metrics.roc_curve(y, s, drop_intermediate=False)[0]
+        flagged = s >= binary.threshold_at_fpr(~is_hate, scores, weights, 0.25)[place]
+        assert flagged[~y].mean() == alarms[alarms <= 0.25][-1]
+        assert flagged[y].mean() == recalls[alarms <= 0.25][-1]
 
 
-@pytest.mark.parametrize(("hits", "rows"), [(0, 4), (3, 15), (15, 15)])
-def test_wilson_agrees_with_scipy(hits, rows):
+@pytest.mark.parametrize(("hits", "rows"), [(1, 4), (3, 15), (29, 100)])
+def test_wilsons_ends_are_where_the_score_test_rejects(hits, rows):
     found = wilson_interval(hits / rows, rows)
-    assert (found["low"], found["high"]) == pytest.approx(binomtest(hits, rows).proportion_ci(method="wilson"))
+    ends = np.array([found["low"], found["high"]])
+    assert (hits / rows - ends) / np.sqrt(ends * (1 - ends) / rows) == pytest.approx([1.96, -1.96], abs=1e-3)
+
+
+def test_calibration_error_by_hand():
+    positive, scores = np.array([True, False, True, False]), np.array([0.52, 0.58, 1.0, 0.2])
+    found = binary.calibration_error(positive, scores, np.array([[1.0, 1, 1, 1], [0, 2, 2, 0]]))
+    assert found == pytest.approx([(2 * 0.05 + 0 + 0.2) / 4, 2 * 0.58 / 4])
+
+
+def test_a_large_set_gets_fewer_resamples():
+    usual = BootstrapSettings(resamples=1000, seed=0)
+    assert [usual.affordable_for(rows).resamples for rows in (3770, 8000, 22_000)] == [1000, 500, 200]
 
 
 def test_a_description_by_hand():

@@ -7,15 +7,17 @@ from sklearn.metrics import roc_auc_score
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.evaluation.binary import interval
-from ohae.evaluation.false_positives import figures, headline, interval_rows, keyword_rows, over_seeds, recall_curve
+from ohae.evaluation.false_positives import figures, keyword_rows, recall_curve
+from ohae.evaluation.figures import over_seeds
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.subgroups import subgroup_aucs
 from ohae.evaluation.suite import EvaluationSettings, Suite
+from ohae.evaluation.summary import headline, interval_rows
 from ohae.models.scores import Scores
 from ohae.sampling.keyword_lists import KeywordLists
 
-DEV = [Record("s", "d", text, {"binary": "hate"}) for text in ("여자 가", "여자 나", "다", "라", "마")]
-DEV += [Record("s", "d", text, {"binary": "not_hate"}) for text in ("바", "사", "아")]
+DEV = [Record("s", "d", text, {"labels": {"hate": True}}) for text in ("여자 가", "여자 나", "다", "라", "마")]
+DEV += [Record("s", "d", text, {"labels": {"hate": False}}) for text in ("바", "사", "아")]
 NEWS = [
     Record("s", "d", text, {"origin": origin, "reviewed_by": by})
     for text, origin, by in [
@@ -42,17 +44,18 @@ def shifted(by):
 def test_the_headline():
     found = headline(SUITE, over_seeds(figures, SUITE, [MARGINS]))
     assert found["dev"] == pytest.approx({"f1": 0.8, "macro_f1": (0.8 + 2 / 3) / 2, "auc": 14 / 15, "recall": 0.8})
-    assert found["news"] == {"accuracy": 0.25, "fpr_at_recall": 0.5, "unreviewed": 1}
+    assert found["news"] == {"accuracy": 0, "fpr_at_recall": 2 / 3, "unreviewed": 1}
+    assert found["news_substituted"] == {"accuracy": 1, "fpr_at_recall": 0}
     assert "empty" not in found
 
 
 def test_a_higher_threshold_buys_accuracy_but_not_fpr_at_recall():
     found = headline(SUITE, over_seeds(figures, SUITE, [shifted(-10)]))["news"]
-    assert (found["accuracy"], found["fpr_at_recall"]) == (1, 0.5)
+    assert (found["accuracy"], found["fpr_at_recall"]) == (1, 2 / 3)
 
 
 def test_seeds_are_averaged():
-    assert headline(SUITE, over_seeds(figures, SUITE, [MARGINS, shifted(-10)]))["news"]["accuracy"] == 0.625
+    assert headline(SUITE, over_seeds(figures, SUITE, [MARGINS, shifted(-10)]))["news"]["accuracy"] == 0.5
 
 
 def test_the_constant_classifier():
@@ -63,11 +66,11 @@ def test_the_constant_classifier():
 def test_fped_subsets_and_paired_differences():
     baseline, higher = (over_seeds(figures, SUITE, [margins]) for margins in (MARGINS, shifted(-10)))
     rows = {(r["subset"], r["figure"]): r for r in interval_rows(SUITE, baseline, higher) if r["set"] == "news"}
-    assert rows["all", "fped"]["value"] == abs(0.75 - 1) + abs(0.75 - 0.5)
+    assert figures(SUITE, shifted(-1))["news", "fped"][0] == pytest.approx(abs(2 / 3 - 1) + abs(2 / 3 - 0))
     by_subset = {key[0]: (row["rows"], row["value"]) for key, row in rows.items() if key[1] == "fpr_at_recall"}
     assert by_subset == {
-        "all": (4, 0.5),
-        "identity": (2, 0),
+        "all": (3, 2 / 3),
+        "identity": (1, 0),
         "pmi": (2, 1),
         "natural": (3, 2 / 3),
         "substituted": (1, 0),
@@ -76,7 +79,7 @@ def test_fped_subsets_and_paired_differences():
     rate = rows["all", "fpr_at_recall"]
     assert rate["high"] - rate["low"] > 0.5
     assert (rate["change_low"], rate["change"], rate["change_high"]) == (0, 0, 0)
-    assert rows["all", "accuracy"]["change"] == -0.75
+    assert rows["all", "accuracy"]["change"] == -1
 
 
 def test_fpeds_interval_holds_its_value_where_resampling_only_adds_gaps():
@@ -90,11 +93,13 @@ def test_fpeds_interval_holds_its_value_where_resampling_only_adds_gaps():
 
 def test_rates_by_keyword_and_against_recall():
     by_keyword = {
-        row["keyword"]: (row["rows"], row["fpr"], row["fpr_at_recall"]) for row in keyword_rows(SUITE, [MARGINS])
+        row["keyword"]: (row["rows"], row["fpr"], row["fpr_at_recall"])
+        for row in keyword_rows(SUITE, [MARGINS])
+        if row["domain"] == "news"
     }
-    assert by_keyword == {"노인": (2, 0.5, 0), "여자": (2, 1, 1)}
-    curve = {round(row["recall"], 2): row["fpr"] for row in recall_curve(SUITE, [MARGINS])}
-    assert [curve[recall] for recall in (0.2, 0.4, 0.8, 1)] == [0, 0.25, 0.5, 0.75]
+    assert by_keyword == {"노인": (1, 1, 0), "여자": (2, 1, 1)}
+    curve = {round(row["recall"], 2): row["fpr"] for row in recall_curve(SUITE, [MARGINS]) if row["domain"] == "news"}
+    assert [curve[recall] for recall in (0.2, 0.4, 0.8, 1)] == [0, 1 / 3, 2 / 3, 1]
 
 
 def test_subgroup_aucs():

@@ -114,9 +114,12 @@ def test_a_long_text_takes_few_calls():
         (" \u200b", {}, "empty"),
         ("가" * (MAX_CHARACTERS + 1), {}, f"at most {MAX_CHARACTERS}"),
         ("가", {"samples": -1}, "negative"),
-        ("가", {"seed": 2**64}, "64 bits"),
+        ("가", {"seed": 2**64}, "seed can be at most"),
+        ("가", {"samples": 10**10}, "samples can be at most 1,000"),
+        ("가", {"neighbours": 1.5}, "whole number"),
+        (None, {}, "one string, not NoneType"),
     ],
-    ids=["empty", "blank", "long", "negative", "huge seed"],
+    ids=["empty", "blank", "long", "negative", "huge seed", "huge samples", "fraction", "none"],
 )
 def test_mistakes_are_refused_before_any_scoring(text, options, message):
     model = WordModel({})

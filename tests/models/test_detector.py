@@ -6,17 +6,20 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from scipy.special import logit, softmax
+from scipy.special import expit, logit, softmax
 from transformers import pipeline
 
-from ohae.corpora.tasks import BINARY, CLASSES
+from ohae.corpora.tasks import CLASSES
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
 from ohae.models import hugging_face
 from ohae.models.combined import Combination, save_combined
-from ohae.models.detector import open_detector
+from ohae.models.detector import Detector, open_detector
 from ohae.models.loading import load_classifier
+from ohae.models.outputs import Output
+from ohae.models.saved import set_outputs
 from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model, tiny_ngram
+from support.toys import WordModel
 
 TEXTS = ["우리 동네에 외국인 친구가 이사를 왔다.", "네", "노인 복지관이 문을 열었다"]
 MANY = ("clean", "여성/가족", "Insult")
@@ -64,8 +67,8 @@ def test_a_saved_model_brings_its_threshold_and_sampler(tmp_path):
     detector = open_detector(str(folder))
 
     assert (detector.threshold, detector.sampler) == (0.8, folder.resolve() / "sampler")
-    assert detector.classifier.tasks == {BINARY: CLASSES[BINARY]}
-    logits = load_classifier(folder).logits(TEXTS)[BINARY]
+    assert detector.classifier.tasks == {"binary": ("not_hate", "hate")}
+    logits = load_classifier(folder).logits(TEXTS)["binary"]
     assert detector.margins(TEXTS) == pytest.approx(logits[:, 1] - logits[:, 0])
     assert detector.scores([]).shape == (0,)
 
@@ -79,8 +82,33 @@ def test_a_score_is_the_probability_of_the_chosen_classes(member, options, task,
     assert open_detector(member, **options).scores(TEXTS) == pytest.approx(expected)
 
 
+def test_each_output_has_its_own_calibration_and_threshold(tmp_path):
+    tiny_model(tmp_path, ("binary", "binary_gender"))
+    settings = {"hate": Output(slope=2, intercept=-1, threshold=0.3), "gender": Output(slope=0.5, threshold=0.9)}
+    set_outputs(tmp_path, settings)
+    hate, gender = (np.diff(logits)[:, 0] for logits in load_classifier(tmp_path).logits(TEXTS).values())
+    expected = {"hate": 2 * hate - 1, "gender": gender / 2}
+
+    for task, output in [(None, "hate"), ("hate", "hate"), ("binary", "hate"), ("gender", "gender")]:
+        detector = open_detector(tmp_path, task=task)
+        assert detector.thresholds == {"hate": 0.3, "gender": 0.9}
+        assert detector.all_margins(TEXTS) == {name: pytest.approx(values) for name, values in expected.items()}
+        assert detector.threshold == settings[output].threshold
+        assert detector.scores(TEXTS) == pytest.approx(expit(expected[output]))
+    assert open_detector(tmp_path, ["not_hate"]).margins(TEXTS) == pytest.approx(-expected["hate"])
+    assert "'hate', 'gender'" in refusal(tmp_path, task="toxic")
+
+
+@pytest.mark.parametrize("weight", [np.nan, np.inf])
+def test_a_score_that_is_not_finite_is_refused(weight):
+    detector = Detector("broken", WordModel({"친구": weight}), 0.5, None)
+    assert detector.scores(["우리"]).tolist() == [0.5]
+    with pytest.raises(OhaeError, match=r"broken .* not finite"):
+        detector.scores(["우리", "친구"])
+
+
 def test_an_ensemble_opens_like_any_saved_model(member, tmp_path):
-    save_combined(tmp_path, Combination(task="bias", rule="logits", weights={"one": 1}), CLASSES["bias"], member.parent)
+    save_combined(tmp_path, [Combination(task="bias", rule="logits", weights={"one": 1})], member.parent)
     assert open_detector(tmp_path).scores(TEXTS) == pytest.approx(open_detector(member, task="bias").scores(TEXTS))
 
 
@@ -99,7 +127,7 @@ def test_a_damaged_model_is_named_in_one_line(member, tmp_path, name, damage):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format_version": 99}, "upgrade ohae"), ({"threshold": "high"}, "from 0 to 1")]
+    ("change", "message"), [({"format_version": 99}, "upgrade ohae"), ({"threshold": "high"}, "threshold")]
 )
 def test_a_manifest_that_cannot_be_followed_is_refused(tmp_path, change, message):
     edit(tiny_ngram(tmp_path) / "ohae.json", **change)
@@ -169,6 +197,22 @@ def test_a_long_text_takes_its_worst_window(tmp_path):
 def test_an_occluded_word_has_no_effect(tmp_path):
     detector, texts = open_detector(tiny_classifier(tmp_path)), ["우리 여성 친구", "우리 난민 친구"]
     assert np.ptp(detector.margins(texts, [[(3, 5)]] * 2)) < 1e-6 < 1e-3 < np.ptp(detector.margins(texts))
+    masked, deleted = detector.margins([texts[0], "우리 친구"], [[(3, 5)], []])
+    assert masked != pytest.approx(deleted, abs=1e-4), "the other tokens keep their positions"
+
+
+BART = {"decoder_layers": 1, "decoder_attention_heads": 2, "encoder_ffn_dim": 16, "decoder_ffn_dim": 16}
+
+
+@pytest.mark.parametrize(
+    ("model_type", "config"),
+    [("bart", BART | {"init_std": 0.3, "eos_token_id": 3}), ("convbert", {"embedding_size": 16})],
+)
+def test_a_span_is_deleted_where_the_mask_does_not_hide_it(tmp_path, model_type, config):
+    detector = open_detector(tiny_classifier(tmp_path, model_type=model_type, **config))
+    occluded = detector.margins(["우리 여성 친구", "우리 난민 친구"], [[(3, 5)]] * 2)
+    assert occluded == pytest.approx(detector.margins(["우리 친구"] * 2), abs=1e-5)
+    assert detector.scores(TEXTS) == pytest.approx([row["hate"] for row in by_pipeline(tmp_path)], abs=1e-5)
 
 
 def test_what_would_score_at_random_is_refused(tmp_path):

@@ -1,18 +1,23 @@
 import json
 from pathlib import Path
 
-import onnxruntime
+import numpy as np
 import pytest
+from scipy.special import softmax
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast, pipeline
 from typer.testing import CliRunner
 
 import ohae
 from ohae.cli.main import app
-from ohae.models import export
+from ohae.models import export, tracing
+from ohae.models.binary import Head
 from ohae.models.export.stock import write_transformers_model
 from ohae.models.export.tokenizer import write_tokenizer
 from ohae.models.loading import load_classifier
+from ohae.models.onnx_session import open_session
+from ohae.models.outputs import Output
+from ohae.models.saved import set_outputs
 from ohae.models.tokens import TextEncoder
 from support.checkpoints import BUILDERS, prepared
 from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model, tiny_ngram
@@ -27,12 +32,12 @@ def predicted(model, **options):
     return pytest.approx([row.score for row in ohae.load(model, **options).predict(TEXTS)], abs=1e-5)
 
 
-def by_onnx(folder):
+def by_onnx(folder, output="score"):
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_padding()
     rows = tokenizer.encode_batch(TEXTS)
     inputs = {"input_ids": [row.ids for row in rows], "attention_mask": [row.attention_mask for row in rows]}
-    return onnxruntime.InferenceSession(folder / "model.onnx").run(["score"], inputs)[0].tolist()
+    return open_session(folder / "model.onnx", 1).run([output], inputs)[0].tolist()
 
 
 def by_pipeline(folder, label):
@@ -56,19 +61,30 @@ def test_the_stock_head_scores_alike_in_onnx_and_transformers(tmp_path):
     assert b"network.py" not in (target / "model.onnx").read_bytes()
 
 
-def test_another_head_is_exported_as_onnx_alone(tmp_path):
-    checkpoint = BUILDERS["multilingual"](tmp_path / "checkpoint")
-    model = tiny_model(tmp_path / "model", head="two_layer", pooling="mean", checkpoint=checkpoint)
-    export.export_model(model, tmp_path / "out")
-    assert by_onnx(tmp_path / "out") == predicted(model)
-    assert not (tmp_path / "out/config.json").exists()
+def test_a_large_model_with_another_head_is_exported_as_onnx_with_every_output(tmp_path, monkeypatch):
+    monkeypatch.setattr(tracing, "_LARGEST_INLINE_BYTES", 0)
+    checkpoint, target = BUILDERS["multilingual"](tmp_path / "checkpoint"), tmp_path / "out"
+    tasks = ("binary", "binary_toxic")
+    model = tiny_model(tmp_path / "model", tasks, head="two_layer", pooling="mean", checkpoint=checkpoint)
+    set_outputs(model, {"hate": Output(slope=3, intercept=1), "toxic": Output(slope=2, intercept=-1, threshold=0.25)})
+    assert "model.onnx.data" in export.export_model(model, target, task="toxic")
+
+    hate, toxic = np.transpose(by_onnx(target, "scores")).tolist()
+    assert hate == predicted(model)
+    assert toxic == by_onnx(target) == predicted(model, task="toxic")
+    assert softmax(by_onnx(target, "logits"), axis=1)[:, 1] == pytest.approx(toxic, abs=1e-6)
+    metadata = open_session(target / "model.onnx", 1).get_modelmeta().custom_metadata_map
+    assert (json.loads(metadata["outputs"]), json.loads(metadata["thresholds"])) == (["hate", "toxic"], [0.5, 0.25])
+    assert "`hate` (0.5), `toxic` (0.25)" in (target / "README.md").read_text(encoding="utf-8")
+    assert not (target / "config.json").exists()
 
 
 @pytest.mark.parametrize("model_type", ["electra", "roberta", "xlm-roberta"])
 def test_every_stock_head_loads_in_transformers(tmp_path, model_type):
     folder = tiny_model(tmp_path / "model", head="stock", checkpoint=tiny_checkpoint(tmp_path / "start", model_type))
-    model = load_classifier(folder)
-    write_transformers_model(model, "binary", tmp_path / "out")
+    model, calibration = load_classifier(folder), Output(slope=2, intercept=-1)
+    set_outputs(folder, {"hate": calibration})
+    write_transformers_model(model, Head("binary", [1], calibration), tmp_path / "out")
     write_tokenizer(model.encoder, tmp_path / "out")
     assert by_pipeline(tmp_path / "out", "hate") == predicted(folder)
 
@@ -105,7 +121,7 @@ def test_a_users_file_is_never_overwritten(tmp_path):
     assert [path.read_text(encoding="utf-8") for path in theirs.parent.iterdir()] == ["mine"]
 
 
-def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(export.folder, "find_spec", lambda name: name != "onnxscript")
-    with pytest.raises(ohae.OhaeError, match=r"needs onnxscript.*ohae\[export\]"):
-        export.export_model(tiny_model(tmp_path / "model"), tmp_path / "out")
+def test_a_card_in_another_encoding_is_named(tmp_path):
+    (tiny_model(tmp_path / "model") / "README.md").write_text("# 모델 카드", encoding="cp949")
+    with pytest.raises(ohae.OhaeError, match=r"README\.md is not UTF-8"):
+        export.export_model(tmp_path / "model", tmp_path / "out")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import torch
 
-from ohae.corpora.tasks import BINARY, CLASSES
+from ohae.corpora.outputs import HATE, task_of, tasks_of
 from ohae.explain.sampler import SAMPLER_FOLDER, ContextSampler
 from ohae.models.detector import Detector
 
@@ -16,14 +16,14 @@ class WordModel:
     """Its margin is the sum of the weights of the visible words, and of the pairs of words that are both visible."""
 
     def __init__(self, weights, pairs=None, token=r"\S+"):
-        self.tasks = {BINARY: CLASSES[BINARY]}
+        self.tasks = tasks_of([HATE])
         self.weights, self.pairs, self.token = weights, pairs or {}, token
         self.calls = []
 
     def logits(self, texts, occluded=None):
         inputs = [(text, tuple(spans)) for text, spans in zip(texts, occluded or [()] * len(texts), strict=True)]
         self.calls.append(inputs)
-        return {BINARY: np.array([[0.0, self._margin(*each)] for each in inputs])}
+        return {task_of(HATE): np.array([[0.0, self._margin(*each)] for each in inputs])}
 
     def _margin(self, text, hidden):
         found = re.finditer(self.token, text)

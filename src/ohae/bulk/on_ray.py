@@ -27,6 +27,8 @@ R = TypeVar("R")
 # Input may be a pipe, so the driver reads it a round at a time. A round is long enough to keep the workers busy.
 _BATCHES_PER_CPU = 32
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+# There is a worker for each CPU, and Ray shows them every GPU, so each would load its own model onto the first.
+_NO_GPU = {"env_vars": {"CUDA_VISIBLE_DEVICES": "-1"}}
 
 
 def map_on_ray(work: Callable[[T], R], batches: Iterable[T], address: str) -> Iterator[R]:
@@ -43,7 +45,7 @@ def map_on_ray(work: Callable[[T], R], batches: Iterable[T], address: str) -> It
     with nullcontext() if ray.is_initialized() else connected(address):
         for part in batched(batches, _BATCHES_PER_CPU * int(ray.cluster_resources().get("CPU", 1))):
             rows = [{"place": place, "value": pickle.dumps(batch)} for place, batch in enumerate(part)]
-            done = ray.data.from_items(rows, override_num_blocks=len(rows)).map(run).take_all()
+            done = ray.data.from_items(rows, override_num_blocks=len(rows)).map(run, runtime_env=_NO_GPU).take_all()
             for row in sorted(done, key=lambda row: row["place"]):
                 if isinstance(result := pickle.loads(row["value"]), OhaeError):
                     raise result

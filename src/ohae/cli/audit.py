@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ohae.cli import options
+from ohae.cli import label_options, options
 from ohae.errors import OhaeError
 
 
@@ -24,6 +24,9 @@ def audit(
     fail_above: Annotated[
         float | None, typer.Option(metavar="RATE", help="Exit with status 1 if a false positive rate is higher.")
     ] = None,
+    min_recall: Annotated[
+        float | None, typer.Option(metavar="RATE", help="Exit with status 1 if a model catches less of the hate.")
+    ] = None,
     keywords: Annotated[
         list[str] | None, typer.Option("--keyword", metavar="WORD", help="A keyword of your own. Repeat for more.")
     ] = None,
@@ -31,44 +34,52 @@ def audit(
         Path | None, typer.Option(metavar="FILE", help="Audit on this table of your labelled comments instead.")
     ] = None,
     stress_test: Annotated[bool, typer.Option("--stress-test", help="With --data, run the stress test too.")] = False,
+    cases_only: Annotated[
+        bool, typer.Option("--cases-only", help="Run only the behaviour suite and the contrast pairs. No download.")
+    ] = False,
+    language: Annotated[str, typer.Option(metavar="en|ko", help="The language of the summary and the page.")] = "en",
     column: options.ColumnOption = "text",
-    label_column: Annotated[str, typer.Option(metavar="NAME", help="The table's column of labels.")] = "label",
-    hate_values: Annotated[
-        list[str] | None,
-        typer.Option("--hate-value", metavar="VALUE", help="Means hate in that column. Default: hate, 1, true."),
-    ] = None,
-    not_hate_values: Annotated[
-        list[str] | None,
-        typer.Option("--not-hate-value", metavar="VALUE", help="Means harmless there. Default: not_hate, 0, false."),
-    ] = None,
+    label_column: label_options.LabelColumnOption = "label",
+    category_column: label_options.CategoryColumnOption = None,
+    no_header: label_options.NoHeaderOption = False,
+    hate_values: label_options.HateValuesOption = None,
+    not_hate_values: label_options.NotHateValuesOption = None,
+    other_labels: label_options.OtherLabelsOption = None,
+    label_separator: label_options.LabelSeparatorOption = None,
     encoding: options.EncodingOption = "utf-8",
     sheet: options.SheetOption = None,
     format: options.FormatOption = None,
     hate_labels: options.HateLabelsOption = None,
     task: options.TaskOption = None,
 ) -> None:
-    """Measure a model's false alarms and find the words behind them. Writes a page and JSON."""
-    if output.suffix.lower() != ".html":
-        raise OhaeError(f"--output {output}: the page's name ends in .html")
-    json_path = output.with_suffix(".json")
-    if data and data.resolve() in (output.resolve(), json_path.resolve()):
-        raise OhaeError(f"the audit would overwrite {data}: choose another --output")
-    if fail_above is not None and not 0 <= fail_above <= 1:
-        raise OhaeError(f"--fail-above must be from 0 to 1, such as 0.05 for 5%, not {fail_above:g}")
+    """Measure a model's false alarms and misses, and find the words behind them. Writes a page and JSON."""
+    for option, limit in (("--fail-above", fail_above), ("--min-recall", min_recall)):
+        if limit is not None and not 0 <= limit <= 1:
+            raise OhaeError(f"{option} must be from 0 to 1, such as 0.05 for 5%, not {limit:g}")
+        if limit is not None and cases_only:
+            raise OhaeError(f"{option} needs your comments or the stress test, so it cannot go with --cases-only")
 
-    from ohae import api
+    from ohae import api_audit
+    from ohae.project.audit_files import checked_json_path
 
-    result = api.audit(
+    json_path = checked_json_path(output, data)
+    result = api_audit.audit(
         [model, *(also or ())],
         threshold=threshold,
         max_fpr=max_fpr,
         keywords=keywords or (),
         data=data,
         stress_test=stress_test,
+        cases_only=cases_only,
+        language=language,
         column=column,
         label_column=label_column,
+        category_column=category_column,
+        header=not no_header,
         hate_values=hate_values,
         not_hate_values=not_hate_values,
+        other_labels=other_labels,
+        label_separator=label_separator,
         encoding=encoding,
         sheet=sheet,
         format=options.reader_format(format),
@@ -79,6 +90,8 @@ def audit(
     result.write_json(json_path)
     typer.echo(result.summary())
     typer.echo(f"Wrote {output} and {json_path}.", err=True)
-    if fail_above is not None and (failures := result.above(fail_above)):
+    failures = [] if fail_above is None else result.above(fail_above)
+    failures += [] if min_recall is None else result.below(min_recall)
+    if failures:
         typer.echo("\n".join(failures), err=True)
         raise typer.Exit(1)

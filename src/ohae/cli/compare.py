@@ -31,5 +31,5 @@ def compare(
     if fail_on_worse:
         if any(change.verdict == WORSE for change in comparison.changes):
             raise typer.Exit(1)
-        if any(change.verdict is None and change.before != change.after for change in comparison.changes):
+        if comparison.lacks_scores:
             raise OhaeError("--fail-on-worse cannot judge a change without both revisions' logits")

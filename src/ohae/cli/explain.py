@@ -25,9 +25,10 @@ def explain(
     task: TaskOption = None,
 ) -> None:
     """Show which words and phrases of a text push a model towards hate, and which away from it."""
-    from ohae.explain.limits import check_explainable
+    from ohae.explain.limits import check_explainable, check_sampling
 
     check_explainable(text)
+    check_sampling(neighbours, samples, seed)
 
     from rich.console import Console
 

@@ -37,7 +37,8 @@ HateLabelsOption = Annotated[
     typer.Option("--hate-label", metavar="LABEL", help="A label of the model that counts as hate. Repeat for more."),
 ]
 TaskOption = Annotated[
-    str | None, typer.Option("--task", metavar="TASK", help="For a saved model with several: gender, bias or hate.")
+    str | None,
+    typer.Option("--task", metavar="NAME", help="A saved model's output, such as toxic, or an ensemble's task."),
 ]
 ThresholdOption = Annotated[
     float | None,

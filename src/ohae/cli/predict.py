@@ -14,7 +14,7 @@ import typer
 from ohae.cli import options
 from ohae.errors import OhaeError
 
-_OUR_KEYS = ("text", "score", "label")
+_OUR_KEYS = ("text", "score", "label", "scores", "flags")
 # JSON allows these, but some readers end a line at them, terminals obey them, and UTF-8 has no lone surrogates.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -34,7 +34,7 @@ def predict(
     task: options.TaskOption = None,
     quantise: Annotated[bool, typer.Option("--quantise", help="Quicker on a CPU, and a little less exact.")] = False,
 ) -> None:
-    """Print a JSON line with text, score and label for each row."""
+    """Print a JSON line for each row, with its text, score and label, and every output's score and flag."""
     from tqdm import tqdm
 
     from ohae.bulk import map_batches

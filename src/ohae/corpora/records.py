@@ -4,10 +4,45 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from ohae.files import replacing
 from ohae.text.normalise import text_id
+
+
+class Tags(TypedDict, total=False):
+    """What is known about a text. A user's table or a mitigation may add others, which `Record.tag` reads."""
+
+    labels: dict[str, bool]
+    """By output. A text may be labelled for only some."""
+    gender: str
+    bias: str
+    hate: str
+    """Its class in each of BEEP!'s tasks."""
+    sentiment: str
+    split: str
+    """Where its corpus puts it: train, valid, dev or test."""
+    date: str
+
+    domain: str
+    pool: str
+    """The augmentation set that offers it."""
+    keyword: str
+    span: tuple[int, int]
+    origin: str
+    """Whether the keyword is natural or substituted."""
+    reviewed_by: str | None
+    style: str
+    group: str
+    kind: str
+    expected: str
+
+    weight: float
+    """Multiplies its loss."""
+    once: bool
+    """It is seen in one epoch only."""
+    auxiliary: dict[str, str]
+    """Its class in tasks that are trained but not saved."""
 
 
 @dataclass(frozen=True)
@@ -17,15 +52,27 @@ class Record:
     source: str
     document: str
     text: str
-    tags: dict[str, Any] = field(default_factory=dict)
-    """Labels by task, and whatever else a stage knows about the text."""
+    tags: Tags = field(default_factory=Tags)
 
     @property
     def id(self) -> str:
         return text_id(self.text)
 
+    @property
+    def labels(self) -> dict[str, bool]:
+        return self.tags.get("labels", {})
+
+    def tag(self, name: str, default: Any = None) -> Any:
+        return self.tags.get(name, default)
+
     def tagged(self, **tags: Any) -> "Record":
-        return replace(self, tags=self.tags | tags)
+        return replace(self, tags=self.tags | cast(Tags, tags))
+
+    def untagged(self, name: str) -> "Record":
+        return replace(self, tags=cast(Tags, {key: value for key, value in self.tags.items() if key != name}))
+
+    def labelled(self, **labels: bool) -> "Record":
+        return self.tagged(labels=self.labels | labels)
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

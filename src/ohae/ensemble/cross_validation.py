@@ -7,10 +7,10 @@ import numpy as np
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import CLASSES, BeepTask, class_indices
-from ohae.ensemble.f1 import Labels, Masks, macro_f1
+from ohae.ensemble.f1 import Labels, Masks, first_best, macro_f1
 from ohae.ensemble.folds import held_out_rows
 from ohae.ensemble.members import require_known, require_task
-from ohae.ensemble.methods import Fits, MethodFitter
+from ohae.ensemble.methods import SHRUNK, Fits, MethodFitter
 from ohae.ensemble.selection import FittedMethod, Selection
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.errors import OhaeError
@@ -21,8 +21,9 @@ def select_ensemble(
     task: str, settings: EnsembleSettings, train: Sequence[Record], valid: Sequence[Record], logits: MemberLogits
 ) -> Selection:
     """Fit every method for the task, after those of the tasks that inform it. `logits` are on `valid`."""
-    if not valid:
-        raise OhaeError("valid has no rows with all three labels, so no ensemble can be fitted")
+    if len(valid) < 2:
+        rows = "only one row" if valid else "no rows"
+        raise OhaeError(f"valid has {rows} with all three labels, so no ensemble can be fitted")
     chain = settings.chain(task)
     for link in chain:
         require_known(settings.of(link).members, logits)
@@ -34,8 +35,16 @@ def select_ensemble(
     informants: Fits = []
     for link in chain:
         labels = class_indices(valid, link)
-        fits = MethodFitter(link, settings, logits, labels, subsets).fit_all(train, informants)
+        fitter = MethodFitter(link, settings, logits, labels, subsets)
+        fits = fitter.fit_all(train, informants)
         methods = {name: _assess(fitted, logits, labels, held_out) for name, fitted in fits.items()}
+        if settings.shrinkages and settings.of(link).weights is None:
+            strongest_first = sorted(settings.shrinkages, reverse=True)
+            candidates = [fitter.shrunk(fits["weighted"], shrinkage) for shrinkage in strongest_first]
+            assessed = [_assess(candidate, logits, labels, held_out) for candidate in candidates]
+            best = first_best([method.cross_validated for method in assessed])
+            fits[SHRUNK] = candidates[best]
+            methods[SHRUNK] = assessed[best].model_copy(update={"shrinkage": strongest_first[best]})
         selection = Selection(task=link, members=settings.of(link).members, methods=methods)
         informants = fits[selection.selected]
     return selection

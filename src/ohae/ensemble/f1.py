@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import f1_score
 
 from ohae.models.protocol import Floats
 
@@ -18,14 +19,14 @@ def pair_counts(first: Labels, second: Labels, shape: tuple[int, int]) -> NDArra
 
 
 def class_f1(hits: ArrayLike, predicted: ArrayLike, actual: ArrayLike) -> Floats:
-    """From counts of rows. A class that is neither present nor predicted scores 0."""
+    """From counts of rows, for many weights or resamples at once. A class that is neither present nor predicted scores 0."""
     f1: Floats = 2.0 * np.asarray(hits) / np.maximum(np.add(predicted, actual), 1)
     return f1
 
 
 def macro_f1(labels: Labels, predicted: Labels, classes: int) -> float:
-    confusion = pair_counts(labels, predicted, (classes, classes))
-    return float(class_f1(confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)).mean())
+    """The mean F1 over all `classes`, whether or not each occurs."""
+    return float(f1_score(labels, predicted, labels=np.arange(classes), average="macro", zero_division=0))
 
 
 def first_best(values: ArrayLike) -> int:

@@ -13,11 +13,6 @@ from ohae.models.combined import MemberLogits
 from ohae.models.scores import Scores
 
 
-def declared_members(by_kind: Mapping[str, object]) -> list[str]:
-    """The names in a block that lists the members under their kinds."""
-    return [name for entries in by_kind.values() if isinstance(entries, dict) for name in entries]
-
-
 def require_known(names: Iterable[str], known: Collection[str]) -> None:
     if unknown := [name for name in dict.fromkeys(names) if name not in known]:
         raise OhaeError(f"unknown member: {', '.join(unknown)} (the members are {', '.join(sorted(known))})")

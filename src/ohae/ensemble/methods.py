@@ -14,6 +14,7 @@ from ohae.ensemble.settings import EnsembleSettings
 from ohae.models.combined import Combination, Informant, MemberLogits, Rule, member_scores
 from ohae.models.protocol import Floats
 
+SHRUNK = "shrunk"
 HAND_SET, COMPUTED = "label_distribution_hand_set", "label_distribution_computed"
 
 Fits = list[Combination]
@@ -47,6 +48,14 @@ class MethodFitter:
             factors = computed_factors(cooccurrence(train, informing, self._task), self._settings.smoothing)
             methods[COMPUTED] = self._informed(weighted, informants, factors, self._settings.strengths)
         return methods
+
+    def shrunk(self, searched: Fits, shrinkage: float) -> Fits:
+        """Each fit's weights, moved `shrinkage` of the way toward equal ones."""
+        members = self._own.members
+        return [
+            self._combination((1 - shrinkage) * fit.weights.get(name, 0) + shrinkage / len(members) for name in members)
+            for fit in searched
+        ]
 
     def _best_single(self, rows: Masks) -> Combination:
         classes = len(CLASSES[self._task])

@@ -17,13 +17,15 @@ class FittedMethod(Settings):
     """Fitted on all of valid."""
     valid: float
     cross_validated: float
+    shrinkage: float | None = None
+    """For the method `shrunk`: how far its weights were moved toward equal ones."""
 
 
 class Selection(Settings):
     task: str
     members: list[str]
     methods: dict[str, FittedMethod]
-    """Simplest first."""
+    """In order of preference, which settles a tie."""
 
     @property
     def selected(self) -> str:

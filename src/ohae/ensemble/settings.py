@@ -1,6 +1,6 @@
 """Which members serve each task, and how their ensembles are fitted."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, model_validator
 
@@ -54,6 +54,8 @@ class EnsembleSettings(Settings):
     """Added to every count of a pair of labels."""
     strengths: list[NonNegativeFloat] = Field(min_length=1)
     """The exponents to try on the computed factors."""
+    shrinkages: tuple[Annotated[float, Field(gt=0, lt=1)], ...] = (0.25, 0.5, 0.75)
+    """How far to try moving the searched weights toward equal ones. With none, there is no `shrunk` method."""
     tasks: dict[BeepTask, TaskSettings]
 
     @model_validator(mode="after")

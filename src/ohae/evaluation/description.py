@@ -1,12 +1,15 @@
 """Describing a set of texts as the thesis does."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 from pydantic import Field
 
+from ohae.corpora.outputs import HATE
+from ohae.corpora.records import Record
 from ohae.sampling.draws import draw
 from ohae.settings import Settings
 
@@ -17,10 +20,25 @@ _PUNCTUATION_OR_JAMO = re.compile(r"[^\w\s]|[_\u1100-\u11ff\u3130-\u318f]")
 
 
 class DescriptionSettings(Settings):
+    """The `describe` block of the parameters."""
+
     rows: int = Field(ge=1)
     """Distinct n-grams grow with a set's size, so every set is counted on at most this many texts."""
     sentiment_checkpoint: str | None
     """A classifier with a label `negative`. Null fits n-grams on the sources used for `sentiment`."""
+
+
+def describe_sets(
+    sets: Mapping[str, Sequence[Record]], rows: int, is_negative: Negative | None
+) -> dict[str, dict[str, float]]:
+    """Each set's description, with its share of negative texts. For `train`, that share is also given by class."""
+    found = {name: describe([record.text for record in records], rows) for name, records in sets.items()}
+    if is_negative:
+        negative = {name: is_negative([record.text for record in records]) for name, records in sets.items()}
+        for name, flags in negative.items():
+            found[name]["negative"] = fmean(flags)
+        found["train"] |= sentiment_by_class(negative["train"], [r.labels.get(HATE, False) for r in sets["train"]])
+    return found
 
 
 def describe(texts: Sequence[str], rows: int) -> dict[str, float]:

@@ -11,6 +11,13 @@ from ohae.errors import OhaeError
 from ohae.evaluation.description import Negative
 
 
+def sentiment_model(checkpoint: str | None, examples: Sequence[Record]) -> Negative | None:
+    """The checkpoint if one is named, or else n-grams fitted on the examples. None with neither."""
+    if checkpoint:
+        return pretrained_sentiment(checkpoint)
+    return fitted_sentiment(examples) if examples else None
+
+
 def fitted_sentiment(records: Sequence[Record]) -> Negative:
     """Negative against positive, leaving neutral rows out, like the thesis's two-class model."""
     polar = [record for record in records if record.tags["sentiment"] != "neutral"]
@@ -20,6 +27,7 @@ def fitted_sentiment(records: Sequence[Record]) -> Negative:
 
 
 def pretrained_sentiment(checkpoint: str) -> Negative:
+    """A Transformers classifier that has a label `negative`."""
     from transformers import pipeline
 
     try:

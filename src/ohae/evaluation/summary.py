@@ -37,7 +37,7 @@ def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
     lost = {key[1] if len(key) == 3 else "worst": value for key, value in means.items() if key[0] == RESTYLED}
     summary |= {
         TOXIC: toxic,
-        "groups": {"worst_recall": value for value in of(KMHAS, "worst_group_recall").values()},
+        "groups": {"worst_recall": means[worst]} if (worst := (KMHAS, "worst_group_recall")) in means else {},
         CONTRAST: of(CONTRAST, "accuracy"),
         BEHAVIOURS: of(BEHAVIOURS, "mean", "worst"),
         "recall_lost": lost,

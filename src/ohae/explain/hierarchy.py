@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from ohae.errors import OhaeError
 from ohae.explain.contexts import DrawSettings
-from ohae.explain.limits import check_explainable
+from ohae.explain.limits import check_explainable, check_sampling
 from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
 from ohae.explain.units import find_tokens
 from ohae.models.detector import Detector
 from ohae.text.normalise import Span
 
-_LARGEST_SEED = 2**64 - 1
 _ROUNDS = 10
 
 Importances = Callable[[Sequence[Span]], Sequence[float]]
@@ -22,6 +20,8 @@ Importances = Callable[[Sequence[Span]], Sequence[float]]
 
 @dataclass(frozen=True)
 class Phrase:
+    """A stretch of the explained text, `text[start:end]`, and how much it matters."""
+
     start: int
     end: int
     importance: float
@@ -30,6 +30,8 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Explanation:
+    """A text, its score, and the importance of its tokens and phrases."""
+
     text: str
     score: float
     levels: list[list[Phrase]]
@@ -41,9 +43,9 @@ class Explanation:
 def explain(detector: Detector, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> Explanation:
     """By SOC, or by plain occlusion if the model has no context sampler or nothing is to be redrawn."""
     check_explainable(text)
-    if min(neighbours, samples, seed) < 0 or seed > _LARGEST_SEED:
-        raise OhaeError("neighbours, samples and seed cannot be negative, and seed must fit in 64 bits")
-    draw = context_source(detector.sampler, DrawSettings(neighbours=neighbours, samples=samples, seed=seed))
+    check_sampling(neighbours, samples, seed)
+    settings = DrawSettings(neighbours=int(neighbours), samples=int(samples), seed=int(seed))
+    draw = context_source(detector.sampler, settings)
     occluder = Occluder(detector.margins)
     levels = agglomerate(find_tokens(occluder, text), (0, len(text)), SpanScorer(occluder, text, draw))
     method: Literal["soc", "occlusion"] = "occlusion" if draw is own_sentence else "soc"
@@ -60,7 +62,7 @@ def agglomerate(tokens: Sequence[Span], whole: Span, importances: Importances) -
         return tokens[first][0], tokens[last][1]
 
     levels = [measured(tokens)]
-    shown = set(tokens)
+    drawn = set(tokens)
     # How much each unselected token matters: alone at first, and later by what it adds to the phrase beside it.
     waiting = {index: abs(phrase.importance) for index, phrase in enumerate(levels[0])}
     per_round = math.ceil(len(tokens) / _ROUNDS)
@@ -76,10 +78,10 @@ def agglomerate(tokens: Sequence[Span], whole: Span, importances: Importances) -
         waiting |= {index: 0.0 for _, index in growths}
         for (n, index), grown in zip(growths, phrases[len(runs) :], strict=True):
             waiting[index] = max(waiting[index], abs(grown.importance - phrases[n].importance))
-        if not shown.issuperset(spans):
+        if not drawn.issuperset(spans):
             levels.append(phrases[: len(runs)])
-            shown.update(spans)
-    return levels if whole in shown else [*levels, measured([whole])]
+            drawn.update(spans)
+    return levels if whole in drawn else [*levels, measured([whole])]
 
 
 def _runs(selected: Sequence[bool]) -> list[tuple[int, int]]:

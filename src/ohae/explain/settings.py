@@ -4,11 +4,12 @@ from pydantic import Field, field_validator
 
 from ohae.errors import OhaeError
 from ohae.explain.contexts import DrawSettings
-from ohae.explain.limits import check_explainable
+from ohae.explain.limits import MAX_SAMPLES, check_explainable
 from ohae.settings import Name
 
 
 class ExplainSettings(DrawSettings):
+    samples: int = Field(ge=0, le=MAX_SAMPLES)
     occurrences: int = Field(ge=1)
     """The most that are measured for one keyword."""
     sentences: dict[Name, str] = Field(min_length=1)

@@ -1,19 +1,20 @@
-"""Reducing a model's classes to two: the hateful ones, and the rest."""
+"""Reducing a model's classes to two for each output: the flagged ones, and the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logsumexp
 
+from ohae.corpora.outputs import HATE, output_of, task_of, tasks_of
 from ohae.corpora.tables import fold
-from ohae.corpora.tasks import BINARY, CLASSES
 from ohae.errors import OhaeError
+from ohae.models.outputs import Output
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
+from ohae.models.saved import Manifest
 
-BINARY_TASKS: Tasks = {BINARY: CLASSES[BINARY]}
-_DEFAULT_TASK = "hate"
+HATE_ONLY: Tasks = tasks_of([HATE])
+_BEEP_HATE_TASK = "hate"
 
 
 def hateful_columns(model: str, labels: Sequence[str], hate_labels: Sequence[str], exclusive: bool = True) -> list[int]:
@@ -35,7 +36,7 @@ def listed(names: Sequence[str]) -> str:
 def regroup(logits: Floats, hateful: Sequence[int]) -> Floats:
     """Two logits per row, whose softmax adds up the probabilities on each side."""
     sides = np.delete(logits, hateful, axis=1), logits[:, list(hateful)]
-    return np.column_stack([logsumexp(side, axis=1) for side in sides])
+    return np.column_stack([np.logaddexp.reduce(side, axis=1) for side in sides])
 
 
 def from_margins(margins: Floats) -> Floats:
@@ -43,27 +44,62 @@ def from_margins(margins: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
+class Head:
+    """Where an output's score comes from: the calibrated probability of some classes of a task."""
+
+    task: str
+    flagged: list[int]
+    settings: Output
+
+    def offsets(self, classes: int) -> Floats:
+        """What calibration adds to each class's logit, once it has multiplied them by the slope."""
+        return np.where(np.arange(classes) > 0, self.settings.intercept, 0.0)
+
+    def two_logits(self, logits: Mapping[str, Floats]) -> Floats:
+        raw = logits[self.task]
+        return regroup(self.settings.slope * raw + self.offsets(raw.shape[1]), self.flagged)
+
+
+@dataclass(frozen=True)
 class Regrouped:
-    """One task of a saved model, as a binary classifier."""
+    """A saved model as a classifier with one calibrated two-class task for each output."""
 
     model: Classifier
-    task: str
-    hateful: list[int]
+    heads: dict[str, Head]
+    """By output."""
+    output: str
+    """The one that was asked for."""
 
     @classmethod
-    def of(cls, name: str, model: Classifier, hate_labels: Sequence[str] | None, task: str | None) -> Self:
-        tasks = list(model.tasks)
-        task = task or (_DEFAULT_TASK if _DEFAULT_TASK in tasks else tasks[0])
-        if task not in tasks:
-            raise OhaeError(f"{name} has no task {task!r}; its tasks are {listed(tasks)}")
+    def of(
+        cls, name: str, model: Classifier, manifest: Manifest, hate_labels: Sequence[str] | None, task: str | None
+    ) -> Self:
+        """`task` names a task or else an output. A task that is no output's, such as BEEP!'s, stands for `hate`."""
+        task = _chosen_task(name, list(model.tasks), task)
         classes = model.tasks[task]
-        return cls(model, task, hateful_columns(name, classes, hate_labels or classes[1:]))
+        flagged = hateful_columns(name, classes, hate_labels or classes[1:])
+        if (output := output_of(task)) is None:
+            return cls(model, {HATE: Head(task, flagged, Output(threshold=manifest.threshold))}, HATE)
+        heads = {
+            each: Head(task_of(each), flagged if each == output else [1], manifest.output(each))
+            for each in manifest.output_names
+        }
+        return cls(model, heads, output)
 
     @property
     def tasks(self) -> Tasks:
-        return BINARY_TASKS
+        return tasks_of(self.heads)
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         if not texts:
-            return {BINARY: np.empty((0, 2))}
-        return {BINARY: regroup(self.model.logits(texts, occluded)[self.task], self.hateful)}
+            return {task: np.empty((0, 2)) for task in self.tasks}
+        logits = self.model.logits(texts, occluded)
+        return {task_of(output): head.two_logits(logits) for output, head in self.heads.items()}
+
+
+def _chosen_task(model: str, tasks: Sequence[str], name: str | None) -> str:
+    candidates = [name, task_of(name)] if name else [_BEEP_HATE_TASK, task_of(HATE), tasks[0]]
+    if found := [task for task in candidates if task in tasks]:
+        return found[0]
+    choices = list(dict.fromkeys(output_of(task) or task for task in tasks))
+    raise OhaeError(f"{model} has no task or output {name!r}; it has {listed(choices)}")

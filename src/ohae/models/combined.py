@@ -3,16 +3,17 @@
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, field_validator
 from scipy.special import log_softmax, softmax
 
+from ohae.files import copy_folder
 from ohae.models.loading import load_classifier
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
-from ohae.models.saved import MANIFEST, read_manifest, write_manifest
+from ohae.models.saved import MANIFEST, Manifest, read_manifest, write_manifest
 from ohae.settings import Name, Settings
 
 MemberLogits = Mapping[str, Mapping[str, Floats]]
@@ -87,7 +88,7 @@ class Combination(Settings):
             # The mean probability is worth less than one vote, so it only settles ties.
             votes = np.eye(scores.shape[-1])[scores.argmax(axis=-1)].sum(axis=0)
             joined = (votes + joined) / (len(scores) + 1)
-        logits = (joined if self.rule == "logits" else _finite_log(joined)) + np.array(self.offsets or 0)
+        logits: Floats = (joined if self.rule == "logits" else _finite_log(joined)) + np.array(self.offsets or 0)
         if informant := self.informant:
             return reweigh(logits, informant.combination.predict(members), informant.factors, informant.strength)
         return logits
@@ -98,42 +99,34 @@ class Combination(Settings):
 
 
 class CombinedClassifier:
-    def __init__(self, combination: Combination, members: Mapping[str, Classifier], classes: tuple[str, ...]) -> None:
-        self.combination = combination
-        self.members = {name: members[name] for name in combination.members}
-        self._classes = classes
-
-    @property
-    def tasks(self) -> Tasks:
-        return {self.combination.task: self._classes}
+    def __init__(self, combinations: Sequence[Combination], members: Mapping[str, Classifier], tasks: Tasks) -> None:
+        self.combinations = combinations
+        self.members = {name: members[name] for name in _members_of(combinations)}
+        self.tasks = tasks
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         members = {name: member.logits(texts, occluded) for name, member in self.members.items()}
-        return {self.combination.task: self.combination.logits(members)}
-
-    def quantise(self) -> None:
-        for member in self.members.values():
-            if hasattr(member, "quantise"):
-                member.quantise()
+        return {combination.task: combination.logits(members) for combination in self.combinations}
 
     @classmethod
-    def load(cls, folder: Path, manifest: Mapping[str, Any]) -> Self:
-        combination = Combination.model_validate(manifest["combination"])
-        members = {name: load_classifier(folder / "members" / name) for name in combination.members}
-        return cls(combination, members, manifest["tasks"][combination.task])
+    def load(cls, folder: Path, manifest: Manifest) -> Self:
+        combinations = [Combination.model_validate(stored) for stored in manifest.combinations]
+        members = {name: load_classifier(folder / "members" / name) for name in _members_of(combinations)}
+        return cls(combinations, members, manifest.tasks)
 
 
-def save_combined(
-    folder: Path, combination: Combination, classes: tuple[str, ...], saved_members: Path, threshold: float = 0.5
-) -> None:
+def save_combined(folder: Path, combinations: Sequence[Combination], saved_members: Path) -> None:
     """Copy the members' folders from `saved_members` without loading them, so that none of their libraries is."""
-    for name in combination.members:
-        read_manifest(saved_members / name)  # Refuses what is not a saved model, before anything is removed.
+    # Reading first refuses what is not a saved model, before anything is removed.
+    manifests = {name: read_manifest(saved_members / name) for name in _members_of(combinations)}
     (folder / MANIFEST).unlink(missing_ok=True)
     if (folder / "members").exists():
         shutil.rmtree(folder / "members")
-    for name in combination.members:
-        # Plain copies of the bytes: files linked from DVC's cache are read-only, and Windows cannot replace those.
-        shutil.copytree(saved_members / name, folder / "members" / name, copy_function=shutil.copyfile)
-    tasks = {combination.task: classes}
-    write_manifest(folder, "combined", tasks, threshold=threshold, combination=combination.model_dump())
+    for name in manifests:
+        copy_folder(saved_members / name, folder / "members" / name)
+    tasks = {each.task: manifests[each.members[0]].tasks[each.task] for each in combinations}
+    write_manifest(folder, "combined", tasks, combinations=[each.model_dump() for each in combinations])
+
+
+def _members_of(combinations: Sequence[Combination]) -> list[str]:
+    return list(dict.fromkeys(name for combination in combinations for name in combination.members))

@@ -1,67 +1,84 @@
-"""Any model, ours or not, as one score per text."""
+"""Any model, ours or not, as one score per text for each of its outputs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
-from ohae.corpora.tasks import BINARY
+from ohae.corpora.outputs import HATE
 from ohae.errors import OhaeError
 from ohae.models.binary import Regrouped
 from ohae.models.function import FunctionClassifier, ScoreFunction
 from ohae.models.loading import load_classifier
+from ohae.models.outputs import USUAL_THRESHOLD, margins_of
 from ohae.models.protocol import Classifier, Floats, Occlusions
 from ohae.models.quiet import quieten_hugging_face
 from ohae.models.saved import MANIFEST, read_manifest
 
 ModelSource = str | PathLike[str] | ScoreFunction
 
-_USUAL_THRESHOLD = 0.5
 # Rounding undoes the trip through logits, so that a function's 0.7 meets a threshold of 0.7.
 _DECIMALS = 12
 
 
 @dataclass(frozen=True)
 class Detector:
+    """A model that is ready to score. `threshold`, `margins` and `scores` are those of its chosen `output`."""
+
     name: str
     classifier: Classifier
-    """Has the one task `BINARY`."""
+    """Has each output's two-class task, already calibrated."""
     threshold: float
     sampler: Path | None
     """The folder of its context sampler."""
+    output: str = HATE
+    saved_thresholds: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def thresholds(self) -> dict[str, float]:
         """The lowest score that is flagged, by output."""
-        return {"hate": self.threshold}
+        return {**self.saved_thresholds, self.output: self.threshold}
 
     def all_margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         """Each text's calibrated log-odds, by output, from one pass."""
-        return {"hate": self.margins(texts, occluded)}
+        with np.errstate(invalid="ignore"):
+            logits = self.classifier.logits(texts, occluded)
+            margins = {output: margins_of(logits, output) for output in self.thresholds}
+        # NaN is under every threshold, so it would pass for harmless.
+        if not all(np.isfinite(values).all() for values in margins.values()):
+            raise OhaeError(f"{self.name} gave a score that is not finite: its weights are damaged")
+        return margins
+
+    def all_scores(self, texts: Sequence[str]) -> dict[str, Floats]:
+        """Each text's score from 0 to 1, by output, from one pass."""
+        return {output: scores_of(margins) for output, margins in self.all_margins(texts).items()}
 
     def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
-        """The hate logit minus the other."""
-        logits = self.classifier.logits(texts, occluded)[BINARY]
-        return logits[:, 1] - logits[:, 0]
+        return self.all_margins(texts, occluded)[self.output]
 
     def scores(self, texts: Sequence[str]) -> Floats:
-        scores: Floats = np.round(expit(self.margins(texts)), _DECIMALS)
-        return scores
+        return scores_of(self.margins(texts))
+
+
+def scores_of(margins: Floats) -> Floats:
+    """The logistic function, rounded as every score is before it meets a threshold."""
+    scores: Floats = np.round(np.exp(-np.logaddexp(0, -margins)), _DECIMALS)
+    return scores
 
 
 def open_detector(
     model: ModelSource, hate_labels: Sequence[str] | None = None, task: str | None = None, quantise: bool = False
 ) -> Detector:
     """Open a saved model's folder, a Hugging Face classifier's name or folder, or a function from texts to scores."""
+    if not (callable(model) or isinstance(model, str | PathLike)):
+        raise OhaeError(f"a model is a folder, a Hugging Face name or a function, not {type(model).__name__}")
     detector = _open(model, [hate_labels] if isinstance(hate_labels, str) else hate_labels, task)
     if quantise:
-        inner = detector.classifier.model if isinstance(detector.classifier, Regrouped) else detector.classifier
-        if not hasattr(inner, "quantise"):
-            raise OhaeError(f"cannot quantise {detector.name}: it has no encoder to speed up")
-        inner.quantise()
+        from ohae.models.quantised import quantise_classifier
+
+        quantise_classifier(detector.name, detector.classifier)
     return detector
 
 
@@ -70,7 +87,7 @@ def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | Non
         name = getattr(model, "__name__", type(model).__name__)
         if hate_labels or task:
             raise OhaeError(f"{name} is a function, which has no labels or tasks to choose from")
-        return Detector(name, FunctionClassifier(name, model), _USUAL_THRESHOLD, None)
+        return Detector(name, FunctionClassifier(name, model), USUAL_THRESHOLD, None)
 
     quieten_hugging_face()
     folder = Path(model).expanduser()
@@ -90,16 +107,14 @@ def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | Non
 
     from ohae.models.hugging_face import HuggingFaceClassifier
 
-    return Detector(str(source), HuggingFaceClassifier(source, hate_labels), _USUAL_THRESHOLD, None)
+    return Detector(str(source), HuggingFaceClassifier(source, hate_labels), USUAL_THRESHOLD, None)
 
 
 def _open_saved(folder: Path, hate_labels: Sequence[str] | None, task: str | None) -> Detector:
-    classifier = Regrouped.of(str(folder), load_classifier(folder), hate_labels, task)
-    threshold = read_manifest(folder).get("threshold")
-    if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
-        raise OhaeError(f"{folder / MANIFEST}: threshold must be a number from 0 to 1, not {threshold!r}")
-    sampler = folder / "sampler"
-    return Detector(str(folder), classifier, float(threshold), sampler.resolve() if sampler.is_dir() else None)
+    classifier = Regrouped.of(str(folder), load_classifier(folder), read_manifest(folder), hate_labels, task)
+    thresholds = {output: head.settings.threshold for output, head in classifier.heads.items()}
+    sampler = (folder / "sampler").resolve() if (folder / "sampler").is_dir() else None
+    return Detector(str(folder), classifier, thresholds[classifier.output], sampler, classifier.output, thresholds)
 
 
 def _is_hub_name(name: str) -> bool:

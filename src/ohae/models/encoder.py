@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import torch
@@ -10,11 +10,10 @@ from safetensors.torch import load_model, save_model
 from transformers import PreTrainedTokenizerFast
 from transformers.utils.logging import disable_progress_bar
 
-from ohae.models.inference import best_device, occluded_windows, run_by_length, worst_windows
-from ohae.models.kernels import quantise
+from ohae.models.inference import Forward, best_device, occluded_windows, run_by_length, worst_windows
 from ohae.models.network import Network
 from ohae.models.protocol import Floats, Occlusions, Tasks
-from ohae.models.saved import write_manifest
+from ohae.models.saved import Manifest, write_manifest
 from ohae.models.settings import Architecture
 from ohae.models.tokens import TextEncoder
 
@@ -31,6 +30,8 @@ class EncoderClassifier:
         self.device = best_device()
         self.encoder = TextEncoder(PreTrainedTokenizerFast.from_pretrained(folder), architecture.max_tokens)
         self.network = Network(folder, architecture, ends[-1], pretrained).to(self.device).eval()
+        self.forward: Forward = self.network.features
+        """From ids and mask to pooled features. Scoring in 8 bits replaces it."""
 
     @property
     def origin(self) -> str:
@@ -45,31 +46,28 @@ class EncoderClassifier:
     def window_features(self, texts: Sequence[str], occluded: Occlusions | None = None) -> tuple[Floats, list[int]]:
         """The pooled last hidden state of every window, and how many windows each text has."""
         rows, counts = occluded_windows(self.encoder, texts, occluded)
-        return run_by_length(self.network.features, self.encoder, rows, self.device), counts
+        return run_by_length(self.forward, self.encoder, rows, self.device), counts
 
     def classify(self, features: Floats, counts: Sequence[int]) -> dict[str, Floats]:
         with torch.inference_mode():
             joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
         return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
 
-    def quantise(self) -> None:
-        self.device = torch.device("cpu")
-        quantise(self.network.to(self.device).transformer.base_model)
-
     def keep_first_tasks(self, count: int) -> None:
         self.tasks = dict(list(self.tasks.items())[:count])
         self.columns = {task: self.columns[task] for task in self.tasks}
         self.network.keep_outputs(sum(map(len, self.tasks.values())))
 
-    def save(self, folder: Path, threshold: float = 0.5) -> None:
+    def save(self, folder: Path) -> None:
         self.encoder.tokenizer.save_pretrained(folder)
         self.network.transformer.config.save_pretrained(folder)
         save_model(self.network, str(folder / _WEIGHTS))
         architecture = self.network.architecture.model_dump(include=set(Architecture.model_fields))
-        write_manifest(folder, "encoder", self.tasks, threshold=threshold, architecture=architecture)
+        write_manifest(folder, "encoder", self.tasks, [_WEIGHTS], architecture=architecture)
 
     @classmethod
-    def load(cls, folder: Path, manifest: dict[str, Any]) -> Self:
-        model = cls(folder, Architecture(**manifest["architecture"]), manifest["tasks"], pretrained=False)
+    def load(cls, folder: Path, manifest: Manifest) -> Self:
+        architecture = Architecture.model_validate(manifest.architecture)
+        model = cls(folder, architecture, manifest.tasks, pretrained=False)
         load_model(model.network, folder / _WEIGHTS)
         return model

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import logit
 
-from ohae.corpora.tasks import BINARY
+from ohae.corpora.outputs import HATE, task_of
 from ohae.errors import OhaeError
-from ohae.models.binary import BINARY_TASKS, from_margins
+from ohae.models.binary import HATE_ONLY, from_margins
 from ohae.models.protocol import Floats, Occlusions, Tasks
 
 ScoreFunction = Callable[[list[str]], ArrayLike]
@@ -35,11 +34,12 @@ class FunctionClassifier:
 
     @property
     def tasks(self) -> Tasks:
-        return BINARY_TASKS
+        return HATE_ONLY
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         scores = self._scores(without_occluded(texts, occluded)) if texts else np.empty(0)
-        return {BINARY: from_margins(logit(scores.clip(_LEAST_SCORE, 1 - _LEAST_SCORE)))}
+        scores = scores.clip(_LEAST_SCORE, 1 - _LEAST_SCORE)
+        return {task_of(HATE): from_margins(np.log(scores / (1 - scores)))}
 
     def _scores(self, texts: list[str]) -> Floats:
         count, answer = len(texts), self.function(texts)

@@ -12,13 +12,12 @@ from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url, try_to_
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
 from transformers.utils.logging import disable_progress_bar
 
+from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.tables import fold
-from ohae.corpora.tasks import BINARY
 from ohae.errors import OhaeError
-from ohae.models.binary import BINARY_TASKS, from_margins, hateful_columns, listed, regroup
+from ohae.models.binary import HATE_ONLY, from_margins, hateful_columns, listed, regroup
 from ohae.models.function import without_occluded
-from ohae.models.inference import best_device, occluded_windows, run_by_length, worst_windows
-from ohae.models.kernels import quantise
+from ohae.models.inference import Forward, best_device, occluded_windows, run_by_length, worst_windows
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import MANIFEST
 from ohae.models.tokens import TextEncoder, Tokens
@@ -28,6 +27,8 @@ _EVERYDAY_KOREAN = ["오늘 친구와 함께 영화를 보고 저녁을 먹었�
 _MOST_UNKNOWN = 0.5
 _HUB_SECONDS = 5
 _USUAL_WINDOW = 512
+# Logits differ this much between batches of different shapes. Within one shape they should not differ at all.
+_ROUNDING_BETWEEN_SHAPES, _ROUNDING_WITHIN_A_SHAPE = 1e-4, 1e-7
 
 
 class HuggingFaceClassifier:
@@ -36,7 +37,7 @@ class HuggingFaceClassifier:
         # The caller may have imported these libraries before we could set their environment variables.
         constants.HF_HUB_DISABLE_TELEMETRY = True
         disable_progress_bar()
-        self._device = best_device()
+        self.device = best_device()
         with _naming(source):
             offline = isinstance(source, Path) or _only_cached(source)
             options: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
@@ -46,41 +47,55 @@ class HuggingFaceClassifier:
             labels = [str(config.id2label[column]) for column in range(config.num_labels)]
             named = hate_labels or _evident_hate_labels(source, labels)
             self._hateful = hateful_columns(str(source), labels, named, self._exclusive)
-            self._network = _load_network(source, options).to(self._device).eval()
-            self._encoder = _load_encoder(source, options, self._network)
-        first_token = self._encoder.truncated([""])[0].ids[:1]
-        self._reads_first_token = first_token == [self._encoder.tokenizer.cls_token_id]
+            self.network = _load_network(source, options).to(self.device).eval()
+            self.encoder = _load_encoder(source, options, self.network)
+            self.forward: Forward = self.run_network
+            """From ids and mask to logits. Scoring in 8 bits replaces it."""
+            # GPT and its like read the last token, which padding would move and a mask would not hide.
+            reads_first_token = self.encoder.truncated([""])[0].ids[:1] == [self.encoder.tokenizer.cls_token_id]
+            self.can_pad = reads_first_token and self._ignores_padding()
+            self._can_mask = self.can_pad and self._ignores_masked_tokens()
 
     @property
     def tasks(self) -> Tasks:
-        return BINARY_TASKS
+        return HATE_ONLY
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         if not texts:
-            return {BINARY: np.empty((0, 2))}
-        if self._reads_first_token:
-            rows, counts = occluded_windows(self._encoder, texts, occluded)
+            return {task_of(HATE): np.empty((0, 2))}
+        if not self._can_mask:
+            texts, occluded = without_occluded(texts, occluded), None
+        rows, counts = occluded_windows(self.encoder, texts, occluded)
+        if self.can_pad:
             logits = self._run(rows)
         else:
-            # GPT and its like read the last token, which padding would move and a mask would not hide.
-            rows, counts = occluded_windows(self._encoder, without_occluded(texts, occluded), None)
             logits = np.concatenate(
                 [self._run([row if row.ids else replace(row, ids=[0], offsets=[(0, 0)])]) for row in rows]
             )
         if self._exclusive:
-            return {BINARY: worst_windows(regroup(logits, self._hateful), counts)}
-        return {BINARY: worst_windows(from_margins(logits[:, self._hateful].max(axis=1)), counts)}
+            return {task_of(HATE): worst_windows(regroup(logits, self._hateful), counts)}
+        return {task_of(HATE): worst_windows(from_margins(logits[:, self._hateful].max(axis=1)), counts)}
 
-    def quantise(self) -> None:
-        self._device = torch.device("cpu")
-        quantise(self._network.to(self._device).base_model)
+    def run_network(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        logits: torch.Tensor = self.network(input_ids=ids, attention_mask=mask).logits
+        return logits
 
     def _run(self, rows: Sequence[Tokens]) -> Floats:
-        def forward(ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-            logits: torch.Tensor = self._network(input_ids=ids, attention_mask=mask).logits
-            return logits
+        return run_by_length(self.forward, self.encoder, rows, self.device)
 
-        return run_by_length(forward, self._encoder, rows, self._device)
+    def _ignores_padding(self) -> bool:
+        """ConvBERT's convolutions read the padding beside a text."""
+        short, long = self.encoder.truncated([_EVERYDAY_KOREAN[0][:2], *_EVERYDAY_KOREAN])
+        return np.allclose(self._run([short, long])[0], self._run([short])[0], rtol=0, atol=_ROUNDING_BETWEEN_SHAPES)
+
+    def _ignores_masked_tokens(self) -> bool:
+        """BART's decoder reads every token, whatever the mask says."""
+        [text] = _EVERYDAY_KOREAN
+        row = self.encoder.truncated([text])[0].occluding([(0, len(text))])
+        hidden = [token for token, visible in zip(row.ids, row.visible, strict=True) if not visible]
+        swapped = [token if visible else hidden.pop() for token, visible in zip(row.ids, row.visible, strict=True)]
+        before, after = self._run([row]), self._run([replace(row, ids=swapped)])
+        return np.allclose(before, after, rtol=0, atol=_ROUNDING_WITHIN_A_SHAPE)
 
 
 @contextmanager

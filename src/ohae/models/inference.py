@@ -1,4 +1,4 @@
-"""Running a network over many texts: choosing the device, batching by length, and judging long texts."""
+"""Running a network over many texts: choosing the device, batching by length, and scoring long texts."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from scipy.special import log_softmax
 
-from ohae.models.kernels import OneDnnLinear
 from ohae.models.protocol import Floats, Occlusions
 from ohae.models.tokens import TextEncoder, Tokens
 
@@ -21,7 +20,7 @@ def best_device() -> torch.device:
 def run_by_length(forward: Forward, encoder: TextEncoder, rows: Sequence[Tokens], device: torch.device) -> Floats:
     """`forward` on each of one or more rows, in their order, with little padding."""
     order = sorted(range(len(rows)), key=lambda index: len(rows[index].ids))
-    with torch.inference_mode(), OneDnnLinear():
+    with torch.inference_mode():
         outputs = [forward(*encoder.pad(batch, device)).cpu() for batch in _batches([rows[i] for i in order])]
     results: Floats = torch.cat(outputs).double().numpy()[np.argsort(order)]
     return results

@@ -68,12 +68,6 @@ class Network(nn.Module):
         layer.weight, layer.bias = (nn.Parameter(values.detach()[:count].clone()) for values in layer.parameters())
         layer.out_features = self.transformer.config.num_labels = count
 
-    def rescale(self, slope: float, intercept: float) -> None:
-        """For two classes: the margin becomes `slope` times what it was, plus `intercept`."""
-        layer = self.output_layer
-        layer.weight.detach().mul_(slope)
-        layer.bias.detach().mul_(slope)[1] += intercept
-
     def _stock_layers(self) -> list[nn.Module]:
         is_bert = self.transformer.config.model_type == "bert"
         names = ("bert.pooler", "dropout", "classifier") if is_bert else ("classifier",)

@@ -12,10 +12,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import CLASSES, class_indices
+from ohae.corpora.tasks import class_indices, classes_of
 from ohae.files import read_json, write_json
 from ohae.models.protocol import Floats, Occlusions, Tasks
-from ohae.models.saved import write_manifest
+from ohae.models.saved import Manifest, write_manifest
 from ohae.models.settings import NgramSettings
 from ohae.text.normalise import Span, normalise
 
@@ -35,12 +35,13 @@ class NgramClassifier:
         features = vectorizer.fit_transform([record.text for record in records])
         weights = {}
         for task in tasks:
+            labels = class_indices(records, task)
             regression = LogisticRegression(
                 C=settings.inverse_penalty, class_weight="balanced" if settings.balanced else None, max_iter=1000
-            ).fit(features, class_indices(records, task))
+            ).fit(features[labels >= 0], labels[labels >= 0])
             rows = np.column_stack([regression.coef_, regression.intercept_])
             weights[task] = np.vstack([-rows / 2, rows / 2]) if len(rows) == 1 else rows
-        return cls({task: CLASSES[task] for task in tasks}, vectorizer, weights)
+        return cls({task: classes_of(task) for task in tasks}, vectorizer, weights)
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         if not texts:
@@ -54,14 +55,14 @@ class NgramClassifier:
         write_json(folder / _NGRAMS, self.vectorizer.get_feature_names_out().tolist(), indent=None)
         arrays = {"idf": self.vectorizer.idf_} | {f"weights.{task}": rows for task, rows in self.weights.items()}
         save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / _WEIGHTS)
-        write_manifest(folder, "ngram", self.tasks, lengths=self.vectorizer.ngram_range)
+        write_manifest(folder, "ngram", self.tasks, [_WEIGHTS], lengths=self.vectorizer.ngram_range)
 
     @classmethod
-    def load(cls, folder: Path, manifest: dict[str, Any]) -> Self:
+    def load(cls, folder: Path, manifest: Manifest) -> Self:
         arrays = load_file(folder / _WEIGHTS)
-        vectorizer = _vectorizer(tuple(manifest["lengths"]), vocabulary=read_json(folder / _NGRAMS))
+        vectorizer = _vectorizer(manifest.lengths or (), vocabulary=read_json(folder / _NGRAMS))
         vectorizer.idf_ = arrays["idf"]
-        return cls(manifest["tasks"], vectorizer, {task: arrays[f"weights.{task}"] for task in manifest["tasks"]})
+        return cls(manifest.tasks, vectorizer, {task: arrays[f"weights.{task}"] for task in manifest.tasks})
 
 
 def _vectorizer(lengths: tuple[int, ...], **options: Any) -> TfidfVectorizer:

@@ -48,7 +48,7 @@ class TextEncoder:
         aligned = [align(text) for text in texts]
         encodings = self._backend.encode_batch([a.text for a in aligned], add_special_tokens=False)
         return [
-            self._cut(
+            self._windows(
                 [self._defused.get(token, token) for token in encoding.ids],
                 [text.typed((start, end)) if start < end else _NO_CHARACTERS for start, end in encoding.offsets],
             )
@@ -76,7 +76,7 @@ class TextEncoder:
         mask = [row.visible + [False] * (width - len(row.ids)) for row in rows]
         return torch.tensor(ids, device=device), torch.tensor(mask, device=device, dtype=torch.long)
 
-    def _cut(self, ids: list[int], offsets: list[Span]) -> list[Tokens]:
+    def _windows(self, ids: list[int], offsets: list[Span]) -> list[Tokens]:
         room = self.max_tokens - len(self._opening) - len(self._closing)
         last = max(0, len(ids) - room)
         before, after = [_NO_CHARACTERS] * len(self._opening), [_NO_CHARACTERS] * len(self._closing)

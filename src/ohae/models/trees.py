@@ -36,7 +36,7 @@ def save_boosted(folder: Path, encoder: Path, trees: Mapping[str, xgboost.Booste
     shutil.copytree(encoder, folder / ENCODER_FOLDER)
     for task, booster in trees.items():
         booster.save_model(folder / f"{task}.json")
-    write_manifest(folder, "boosted", read_manifest(encoder)["tasks"])
+    write_manifest(folder, "boosted", read_manifest(encoder).tasks, [f"{task}.json" for task in trees])
 
 
 def load_trees(folder: Path, task: str) -> xgboost.Booster:

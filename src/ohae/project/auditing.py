@@ -2,21 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
 
-from pydantic import ValidationError
-
-from ohae.corpora.own import FileSource, read_file_source
+from ohae.corpora.outputs import TOXIC
 from ohae.corpora.records import Record
-from ohae.corpora.uses import CHALLENGE
 from ohae.errors import OhaeError
-from ohae.evaluation.audit.material import Material
-from ohae.evaluation.audit.run import audit_models
+from ohae.evaluation.audit.findings import Findings
+from ohae.evaluation.audit.run import audit_cases, audit_sets
+from ohae.evaluation.audit.sets import AuditSets
 from ohae.evaluation.audit.settings import OWN_KEYWORDS
 from ohae.models.detector import Detector
-from ohae.project.defaults import Defaults
 from ohae.project.stress_sets import StressSets
 from ohae.project.template import TEMPLATE
 from ohae.report.audit.result import Audit
@@ -24,44 +19,48 @@ from ohae.sampling.keyword_lists import KeywordLists
 from ohae.text.normalise import normalise
 
 
-def read_comments(path: Path, **layout: Any) -> list[Record]:
-    """`layout` holds the fields of `FileSource` that say how the table is laid out."""
-    try:
-        source = FileSource(path=path, use=CHALLENGE, **layout)
-    except ValidationError as error:
-        raise OhaeError(f"{path}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
-    return list(read_file_source(path.name, source))
+@dataclass(frozen=True)
+class AuditRequest:
+    """`ohae.audit`'s arguments, once the table has been read."""
+
+    comments: Sequence[Record] | None
+    stress_test: bool
+    keywords: Sequence[str]
+    threshold: float | None
+    max_fpr: float | None
+    task: str | None
+    language: str
 
 
-def run_audit(
-    detectors: Sequence[Detector],
-    comments: Sequence[Record] | None,
-    stress_test: bool,
-    keywords: Sequence[str],
-    threshold: float | None,
-    max_fpr: float | None,
-) -> Audit:
-    defaults = Defaults.load(TEMPLATE)
-    sets = StressSets(defaults)
-    standard = sets.keywords()
-    own = list(dict.fromkeys(normalise(keyword).strip() for keyword in keywords))
+def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
+    """The packaged cases come first, so that a broken model fails before any download."""
+    own = list(dict.fromkeys(normalise(keyword).strip() for keyword in request.keywords))
     if "" in own:
         raise OhaeError("a keyword is empty")
+    detectors = list(_named_apart(detectors))
+    if request.threshold is not None:
+        detectors = [replace(detector, threshold=request.threshold) for detector in detectors]
+    cases = audit_cases(detectors)
+
+    stress = StressSets(TEMPLATE)
+    parameters, standard = stress.parameters, stress.keywords()
     lists = standard.model_copy(update={"lists": standard.lists | {OWN_KEYWORDS: own}}) if own else standard
-    detectors = [replace(d, threshold=d.threshold if threshold is None else threshold) for d in _named_apart(detectors)]
 
-    def audit(material: Material, budget: float | None) -> dict[str, Any]:
-        return audit_models(material, ((d, material.score(d)) for d in detectors), defaults.audit, budget)
+    def audit(sets: AuditSets, max_fpr: float | None) -> Findings:
+        return audit_sets(sets, ((each, sets.score(each)) for each in detectors), parameters.audit, max_fpr)
 
-    on_comments = on_sets = None
-    if stress_test:
-        domains = sets.harmless(standard)
-        domains[OWN_KEYWORDS] = _sentences_for(own, standard, sets, domains)
-        material = Material.stress_test(sets.dev(), domains, lists, defaults.evaluate, defaults.bootstrap)
-        on_sets = audit(material, None if comments else max_fpr)
-    if comments:
-        on_comments = audit(Material.own_comments(comments, lists, defaults.evaluate, defaults.bootstrap), max_fpr)
-    return Audit(data=on_comments, stress_test=on_sets)
+    on_comments = on_stress_test = None
+    if request.stress_test:
+        domains, dev = stress.harmless(standard), stress.dev()
+        domains[OWN_KEYWORDS] = _sentences_for(own, standard, stress, domains)
+        if request.task == TOXIC:
+            dev = [record.labelled(hate=record.labels[TOXIC]) for record in dev]
+        sets = AuditSets.stress_test(dev, domains, lists, parameters.evaluate, parameters.bootstrap)
+        on_stress_test = audit(sets, None if request.comments else request.max_fpr)
+    if request.comments:
+        sets = AuditSets.own_comments(request.comments, lists, parameters.evaluate, parameters.bootstrap)
+        on_comments = audit(sets, request.max_fpr)
+    return Audit(data=on_comments, stress_test=on_stress_test, cases=cases, language=request.language)
 
 
 def _sentences_for(

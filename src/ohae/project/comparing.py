@@ -6,7 +6,8 @@ from dataclasses import replace
 from ohae.errors import OhaeError
 from ohae.evaluation.changes import Change, paired_changes
 from ohae.evaluation.run_scores import RunScores
-from ohae.project.revisions import VARIANTS, Revision, judged_path
+from ohae.pipeline import layout
+from ohae.project.revisions import VARIANTS, Revision
 from ohae.report.comparison_page import ABSENT, Comparison
 
 
@@ -29,15 +30,22 @@ def compare_revisions(before: Revision, after: Revision, models: Collection[str]
         wanted = [m for m in new[group] if m in old[group] and (not models or _named(group, m) in models)]
         if not wanted:
             continue
-        if (first := before.judged(group)) and (second := after.judged(group)):
+        figures = ((m, key) for m in wanted for key in new[group][m] if key in old[group][m])
+        plain = [Change(m, key, old[group][m][key], new[group][m][key]) for m, key in figures]
+        if (first := before.scores(group)) and (second := after.scores(group)):
             comparison.notes += _differing_sets(first, second)
+            every_set = first.sets.keys() | second.sets.keys()
             first, second = first.shared_with(second), second.shared_with(first)
             second = second.model_copy(update={"outputs": {m: v for m, v in second.outputs.items() if m in wanted}})
             changes = list(paired_changes(first, second))
+            paired = {(change.model, change.figure) for change in changes}
+            # A figure of a set with no rows in common cannot be compared at all.
+            unshared = tuple(f"{name}." for name in every_set - second.sets.keys())
+            changes += [c for c in plain if (c.model, c.figure) not in paired and not c.figure.startswith(unshared)]
         else:
-            lacking.append(judged_path(group))
-            figures = ((m, key) for m in wanted for key in new[group][m] if key in old[group][m])
-            changes = [Change(m, key, old[group][m][key], new[group][m][key]) for m, key in figures]
+            lacking.append(layout.run_scores(group).as_posix())
+            changes = plain
+            comparison.lacks_scores |= any(change.before != change.after for change in plain)
         comparison.changes += [replace(change, model=_named(group, change.model)) for change in changes]
     if lacking:
         comparison.notes.append(

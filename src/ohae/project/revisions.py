@@ -14,13 +14,16 @@ from scmrepo.exceptions import SCMError
 
 from ohae.errors import OhaeError
 from ohae.evaluation.run_scores import RunScores
+from ohae.pipeline import layout
 
 WORKSPACE = "workspace"
 VARIANTS = "variants"
-_UNREAD = ("note", "unreviewed")
+_UNREAD = ("note", "unreviewed", ".labels")
 
 
 class Revision:
+    """Reads a revision's parameters and figures. The paths are spelt here as every release has written them."""
+
     def __init__(self, project: Path, name: str) -> None:
         self.name = name
         try:
@@ -46,12 +49,13 @@ class Revision:
             for group, models in groups.items()
         }
 
-    def judged(self, group: str) -> RunScores | None:
+    def scores(self, group: str) -> RunScores | None:
         """None if it is neither in DVC's cache nor to be had from the remote."""
+        path = layout.run_scores(group).as_posix()
         try:
-            return RunScores.model_validate_json(self._read(judged_path(group)))
+            return RunScores.model_validate_json(self._read(path))
         except ValidationError as error:
-            raise OhaeError(f"{judged_path(group)} at {self.name} is damaged, or from a newer ohae") from error
+            raise OhaeError(f"{path} at {self.name} is damaged, or from a newer ohae") from error
         except Exception:  # Each kind of remote raises errors of its own.
             return None
 
@@ -65,10 +69,6 @@ class Revision:
     def _read(self, path: str) -> bytes:
         content: bytes = self._files.read_bytes(f"{self._top.rstrip('/')}/{path}")
         return content
-
-
-def judged_path(group: str) -> str:
-    return f"data/judged/{group}.json"
 
 
 def _flat(block: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

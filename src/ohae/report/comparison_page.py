@@ -12,13 +12,18 @@ ABSENT = object()
 
 @dataclass
 class Comparison:
+    """What differs between two revisions."""
+
     before: str
     after: str
     params: dict[str, tuple[Any, Any]]
     changes: list[Change] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lacks_scores: bool = False
+    """Whether a figure changed that could have been tested, had both revisions' scores been at hand."""
 
     def markdown(self) -> str:
+        """The changed parameters, then the changed figures. One without an interval has no verdict."""
         names = [self.before, self.after]
         changed = [change for change in self.changes if change.before != change.after]
         unchanged = len(self.changes) - len(changed)

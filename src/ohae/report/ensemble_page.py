@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ohae.corpora.tasks import CLASSES
+from ohae.ensemble.methods import SHRUNK
 from ohae.evaluation.tasks import TaskFigures
 from ohae.report.ensemble_cells import page, with_interval
 from ohae.report.ensemble_paper import CAVEAT, COLUMN, paper_cell
@@ -61,8 +62,11 @@ def _classes(figures: TaskFigures) -> str:
 
 def _weights(results: TaskResults) -> Iterator[str]:
     selection = results.selection
-    weights = selection.methods["weighted"].combination.weights
-    yield table(["Member", "Weight"], [[member, weights.get(member, 0.0)] for member in selection.members])
+    weights = {n: method.combination.weights for n, method in selection.methods.items() if n in ("weighted", SHRUNK)}
+    rows = [[member, *(of_method.get(member, 0.0) for of_method in weights.values())] for member in selection.members]
+    yield table(["Member", *weights], rows)
+    if shrunk := selection.methods.get(SHRUNK):
+        yield f"`{SHRUNK}` moves the searched weights {shrunk.shrinkage:.0%} of the way toward equal ones."
     if searches := results.searches:
         yield (
             f"On valid, the exact search reaches {searches['exact']:.4f} and the fast search {searches['fast']:.4f}: "

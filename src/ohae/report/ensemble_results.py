@@ -10,6 +10,7 @@ from ohae.corpora.records import Record
 from ohae.corpora.tasks import CLASSES, BeepTask, class_indices
 from ohae.ensemble.diagnostics import fast_search_shortfall, weight_profiles
 from ohae.ensemble.label_distribution import cooccurrence
+from ohae.ensemble.methods import SHRUNK
 from ohae.ensemble.selection import Selection
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.evaluation.intervals import BootstrapSettings
@@ -85,6 +86,7 @@ class TaskResults:
         methods = self.selection.methods
         return {
             "selected_method": self.selection.selected,
+            "shrinkage": methods[SHRUNK].shrinkage if SHRUNK in methods else None,
             "searches_on_valid": self.searches,
             "methods": {name: method.combination.model_dump(exclude_none=True) for name, method in methods.items()},
         }

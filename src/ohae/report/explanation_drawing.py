@@ -7,6 +7,7 @@ from pathlib import Path
 from ohae.errors import OhaeError
 from ohae.explain.hierarchy import Explanation
 from ohae.files import write_text
+from ohae.output_paths import check_output_file
 from ohae.report.explanation_html import page, side_by_side
 
 _SUFFIXES = (".html", ".png", ".svg")
@@ -19,7 +20,7 @@ class Drawing:
     explanations: tuple[Explanation, ...]
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write an .html, .png or .svg file."""
+        """Write the drawing to `path`, whose name ends in .html, .png or .svg."""
         path = Path(path)
         check_drawable(path)
         if path.suffix.lower() == ".html":
@@ -34,12 +35,23 @@ class Drawing:
 
 
 class DrawnExplanation(Explanation):
+    """What `Model.explain` returns: an explanation that a notebook draws.
+
+    Example:
+        >>> import ohae
+        >>> before = ohae.load(lambda texts: [0.9 if "쿵쾅" in text else 0.1 for text in texts]).explain("심장이 쿵쾅")
+        >>> after = ohae.load(lambda texts: [0.1] * len(texts)).explain(before.text)
+        >>> before.score, after.score
+        (0.9, 0.1)
+        >>> before.beside(after).save("both.html")
+    """
+
     def beside(self, *others: Explanation) -> Drawing:
-        """This and other explanations side by side, on one colour scale."""
+        """A drawing of this explanation and `others` side by side, on one colour scale."""
         return Drawing((self, *others))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write an .html, .png or .svg file."""
+        """Draw this explanation into `path`, whose name ends in .html, .png or .svg."""
         self.beside().save(path)
 
     def _repr_html_(self) -> str:
@@ -49,3 +61,4 @@ class DrawnExplanation(Explanation):
 def check_drawable(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise OhaeError(f"{path}: a drawing's name must end in one of {', '.join(_SUFFIXES)}")
+    check_output_file(path)

@@ -1,8 +1,9 @@
 """The variants' results as Markdown, beside the thesis's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from ohae.report.interval_table import IntervalTable
 from ohae.report.markdown import table
 from ohae.report.tsv import Row
 
@@ -15,50 +16,51 @@ _THESIS = {
     "soc_id": (0.8203, 0.6557, 0.822, 0.6962),
     "soc_pmi": (0.819, 0.5573, 0.7415, 0.6962),
 }
-_PLOTS = ("by_domain", "against_recall", "by_keyword", "implicit", "training")
+# The figures of the table of every model, each with the one set that it is shown for, or None for all.
+_COLUMNS = {
+    "fpr_at_recall": None,
+    "f1": "dev",
+    "auc": None,
+    "worst_group_recall": None,
+    "accuracy": "contrast",
+    "mean": "behaviours",
+}
+_PLOTS = ("by_domain", "against_recall", "by_keyword", "groups", "behaviours", "implicit", "training")
 _NOT_LIKE_FOR_LIKE = """\
 These are not like for like:
 
-- The thesis's test sets are not public. Ours are drawn from other text, and reviewed by other judges.
+- The thesis's test sets are not public. Ours are drawn from other text, and reviewed by other means.
 - It does not print its label mapping. Ours is `{mapping}`; `constant` shows what always answering "hate" scores.
 - It tuned all of `klue/bert-base` and selected on dev. This run selected on {select_on}, and tuned {layers} layers of
   `{checkpoint}`.
-- Accuracy on harmless sentences rises with the threshold alone. The first table holds recall fixed instead.
+- Accuracy on harmless sentences rises with the threshold alone. `fpr_at_recall` holds recall fixed instead.
 """
 
 
 class ThesisPage:
-    def __init__(self, intervals: Sequence[Row], sets: Mapping[str, Row], restyled: Mapping[str, Row]) -> None:
-        """`sets` has the counts of each domain's test set, and `restyled` each model's recall by style."""
-        self._restyled = restyled
-        self._rows = {(r["model"], r["set"], r["subset"], r["figure"]): r for r in intervals}
-        self._models = list(dict.fromkeys(row["model"] for row in intervals))
-        self._sets = sets
-        names = list(dict.fromkeys(row["set"] for row in intervals))
-        self._domains = [name for name in names if name in sets]
-        self._labelled = [name for name in names if name not in sets]
+    """The sections of the results page that list every model."""
 
-    def markdown(self, run: Mapping[str, Any], recall: float, note: str) -> str:
+    def __init__(self, figures: IntervalTable, sets: Mapping[str, Row], restyled: Mapping[str, Row]) -> None:
+        """`sets` has the counts of each domain's test set, and `restyled` each model's recall by style."""
+        self._figures, self._sets, self._restyled = figures, sets, restyled
+        self._models = figures.models
+
+    def markdown(self, run: Mapping[str, Any]) -> str:
         """`run` names this run's mapping, checkpoint, layers and select_on."""
-        headline = (
-            [(d, "fpr_at_recall") for d in self._domains] + [("dev", "f1")] + [(n, "auc") for n in self._labelled]
-        )
         unreviewed = any(counts["unreviewed"] for counts in self._sets.values())
+        others = [model for model in self._models if model != "baseline"]
         parts = [
-            "# The thesis's experiment\n",
-            f"**{note}**\n" if note else "",
-            f"`fpr_at_recall` is the share of harmless keyword sentences flagged at the threshold that catches "
-            f"{recall:.0%} of dev's hate; lower is better. Brackets are 95% bootstrap intervals.\n",
+            "## Every model\n",
             "† rests on sentences that nobody has reviewed.\n" if unreviewed else "",
-            self._table(headline, self._models, "value", "low", "high"),
+            self._table(self._models, self._figures.cell),
             "## Change from the baseline\n\nPaired on the same resamples. Seed-to-seed noise is not included.\n",
-            self._table(headline, [m for m in self._models if m != "baseline"], "change", "change_low", "change_high"),
-            "## Beside the thesis\n\nOurs / the thesis's, at a threshold of 0.5. The release uses its own.\n",
+            self._table(others, self._figures.change),
+            "## Beside the thesis\n\nOurs / the thesis's, each model at its own threshold: 0.5 for the variants.\n",
             self._beside_thesis(),
             _NOT_LIKE_FOR_LIKE.format_map(run),
             "## `fpr_at_recall` by kind of sentence\n",
             self._subsets(),
-            "## Recall on restyled hate\n\nDev's hateful comments, reworded, at the first table's threshold.\n",
+            "## Recall on restyled hate\n\nDev's hateful comments, reworded, at the threshold of `fpr_at_recall`.\n",
             self._by_style(),
             "## The test sets\n",
             self._set_counts(),
@@ -67,20 +69,17 @@ class ThesisPage:
         ]
         return "\n".join(filter(None, parts))
 
-    def _table(self, columns: Sequence[tuple[str, str]], models: Sequence[str], *fields: str) -> str:
-        def cell(model: str, name: str, figure: str) -> str | None:
-            row = self._rows[model, name, "all", figure]
-            return "{:.3f} [{:.2f}, {:.2f}]".format(*(float(row[f]) for f in fields)) if row[fields[0]] else None
-
+    def _table(self, models: Sequence[str], cell: Callable[[str, str, str], str | None]) -> str:
+        columns = [(name, figure) for figure in _COLUMNS for name in self._figures.sets_with(figure)]
+        columns = [(name, figure) for name, figure in columns if _COLUMNS[figure] in (name, None)]
         header = ["model", *(f"{self._marked(name)} {figure}" for name, figure in columns)]
         return table(header, ([model, *(cell(model, *column) for column in columns)] for model in models))
 
     def _beside_thesis(self) -> str:
         def cell(model: str, place: int) -> str:
-            name, figure = _THESIS_COLUMNS[place]
-            ours = self._rows.get((model, name, "all", figure))
+            ours = self._figures.value(model, *_THESIS_COLUMNS[place])
             theirs = str(_THESIS[model][place]) if model in _THESIS else "–"
-            return f"{float(ours['value']):.3f} / {theirs}" if ours else f"– / {theirs}"
+            return f"– / {theirs}" if ours is None else f"{ours:.3f} / {theirs}"
 
         header = ["model", *(f"{self._marked(name)} {figure}" for name, figure in _THESIS_COLUMNS)]
         return table(
@@ -88,15 +87,14 @@ class ThesisPage:
         )
 
     def _subsets(self) -> str:
-        counts = {key[1:3]: row["rows"] for key, row in self._rows.items() if key[2] != "all"}
         rows = (
             [
                 self._marked(name),
                 kind,
                 count,
-                *(float(self._rows[m, name, kind, "fpr_at_recall"]["value"]) for m in self._models),
+                *(self._figures.value(m, name, "fpr_at_recall", kind) for m in self._models),
             ]
-            for (name, kind), count in counts.items()
+            for (name, kind), count in self._figures.subsets_with("fpr_at_recall").items()
         )
         return table(["domain", "kind", "sentences", *self._models], rows)
 

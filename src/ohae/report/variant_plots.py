@@ -9,11 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ohae.evaluation.groups import FPR, LEAST_ROWS
 from ohae.report.figures import COLOURS, MARKERS, figure
 from ohae.report.tsv import Row
 
 
 def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    """Each model's `fpr_at_recall`, with a panel for each set of harmless sentences."""
     domains = _grouped(rows, "domain")
     title = f"Harmless keyword sentences flagged when {recall:.0%} of hate is caught (95% intervals)"
     with figure(path, max(7.5, 3.2 * len(domains)), 3.4, title, note) as drawing:
@@ -23,6 +25,7 @@ def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) ->
 
 
 def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    """The same for each keyword, as a heat map."""
     domains, models = _grouped(rows, "domain"), list(_grouped(rows, "model"))
     keywords = sorted(_grouped(rows, "keyword"))
     title = f"False positive rate by keyword at {recall:.0%} recall (in brackets: sentences)"
@@ -42,6 +45,7 @@ def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -
 
 
 def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    """How false positives grow as the threshold falls."""
     domains = _grouped(rows, "domain")
     with figure(path, max(7.5, 3.4 * len(domains)), 3.9, "False positives against recall of hate", note) as drawing:
         panels = _panels(drawing, len(domains))
@@ -54,6 +58,7 @@ def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: st
 
 
 def plot_implicit(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
+    """Each model's recall on each kind of dev's hate."""
     kinds = _grouped(rows, "kind")
     title = f"Recall by kind of hate, when {recall:.0%} of all hate is caught (95% intervals)"
     with figure(path, max(7.5, 3.2 * len(kinds)), 3.4, title, note) as drawing:
@@ -62,7 +67,21 @@ def plot_implicit(path: Path, rows: Sequence[Row], recall: float, note: str) -> 
             axes.set(title=f"{kind} ({group[0]['rows']} comments)", xlabel="recall on dev")
 
 
+def plot_groups(path: Path, rows: Sequence[Row], note: str) -> None:
+    """Each model's recall on each attacked group that has enough rows."""
+    title = f"Recall by attacked group on K-MHaS, at {FPR:.0%} false alarms (95% intervals; in brackets: rows)"
+    _plot_rates(path, [row for row in rows if int(row["rows"]) >= LEAST_ROWS], "group", title, note)
+
+
+def plot_behaviours(path: Path, rows: Sequence[Row], note: str) -> None:
+    """Each model's accuracy on each kind of behaviour case."""
+    _plot_rates(
+        path, rows, "kind", "Model-written cases answered as expected (95% intervals; in brackets: cases)", note
+    )
+
+
 def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
+    """Each variant's losses and valid figures, step by step."""
     columns = {"loss": "cross-entropy", "penalty": "penalty", "valid_f1": "valid F1", "valid_auc": "valid AUC"}
     with figure(path, 12, 3.4, "Training", note) as drawing:
         panels = _panels(drawing, len(columns), False)
@@ -70,6 +89,25 @@ def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
             _lines(axes, rows, "step", column)
             axes.set(title=title, xlabel="step")
         _legend(drawing, panels[0])
+
+
+def _plot_rates(path: Path, rows: Sequence[Row], column: str, title: str, note: str) -> None:
+    """A line for each value of `column` and a marker for each model, the lowest mean first."""
+    lines, models = _grouped(rows, column), _grouped(rows, "model")
+    names = sorted(lines, key=lambda name: sum(_numbers(lines[name], "value")))
+    with figure(path, 8.5, 1.8 + 0.32 * len(names), title, note) as drawing:
+        [axes] = _panels(drawing, 1)
+        for index, ((model, own), marker, colour) in enumerate(zip(models.items(), cycle(MARKERS), cycle(COLOURS))):
+            places = [names.index(row[column]) + 0.7 * ((index + 0.5) / len(models) - 0.5) for row in own]
+            axes.hlines(places, _numbers(own, "low"), _numbers(own, "high"), color=colour, linewidth=1)
+            axes.plot(_numbers(own, "value"), places, marker, color=colour, markersize=4, label=model)
+        axes.set_yticks(range(len(names)), [f"{name} ({lines[name][0]['rows']})" for name in names])
+        axes.set(xlim=(-0.02, 1.02), ylim=(max(len(names), 1) - 0.5, -0.5))
+        axes.grid(axis="x", color="0.92")
+        if rows:
+            _legend(drawing, axes)
+        else:
+            axes.text(0.5, 0, "This project has no set for this plot.", ha="center")
 
 
 def _panels(drawing: Figure, count: int, share_y: bool = True) -> list[Axes]:

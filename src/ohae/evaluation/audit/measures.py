@@ -1,82 +1,63 @@
-"""The suite's figures at any threshold, arranged for one model's audit."""
-
-from collections import defaultdict
-from typing import Any
+"""The figures that head every audit: false alarms, recall, AUC and F1, overall and by set."""
 
 import numpy as np
 
-from ohae.evaluation.audit.material import Material
-from ohae.evaluation.audit.rates import rate, rate_of
-from ohae.evaluation.binary import interval
-from ohae.evaluation.false_positives import figures, keyword_rows, over_seeds, recall_curve
-from ohae.evaluation.subgroups import subgroup_aucs, subgroup_rows
-from ohae.evaluation.suite import Margins, Suite
+from ohae.evaluation.audit.findings import FalsePositives, ModelFindings, SetFindings
+from ohae.evaluation.audit.ranking import highest
+from ohae.evaluation.audit.sets import ScoredModel
+from ohae.evaluation.binary import f1, interval, precision
+from ohae.evaluation.false_positives import false_positive_rates, keyword_bias, recall_curve
+from ohae.evaluation.intervals import rate_of
 from ohae.models.protocol import Floats
 
 
 class Measures:
-    def __init__(self, material: Material, margins: Margins, cut: float) -> None:
-        """A text is flagged from the margin `cut` up."""
-        self._material, self._suite = material, material.suite
-        self._margins = {name: values - cut for name, values in margins.items()}
-        self._figures = figures(self._suite, self._margins)
+    """Keeps one model's figures on every resample, so that another's can be paired with them."""
 
-    def as_dict(self, first: "Measures") -> dict[str, Any]:
-        """Changes are from the `first` model of the audit, on the same resamples."""
-        suite, margins, reference = self._suite, self._margins, self._suite.reference
-        curve = list(recall_curve(suite, [margins]))
+    def __init__(self, model: ScoredModel) -> None:
+        self._model, self._suite = model, model.sets.suite
+        self._figures = false_positive_rates(self._suite, model.excess) | keyword_bias(self._suite, model.excess)
+        self._curve = list(recall_curve(self._suite, [model.excess]))
+        self._parts = self._suite.harmless_parts
+        self._excess = {name: model.excess[domain][rows] for name, (domain, rows) in self._parts.items()}
+
+    def findings(self, first: "Measures") -> ModelFindings:
+        """Changes are from the `first` model of the audit."""
+        model, labelled = self._model, self._suite.sets[self._suite.reference]
+        flagged = model.excess[labelled.name] >= 0
         return {
-            **self._false_positives(suite.domains, first),
-            "recall": rate_of(margins[reference][suite.samples[reference].is_hate] >= 0),
-            **{figure: interval(self._figures[reference, figure]) for figure in ("precision", "f1", "auc")},
-            "sets": {
-                name: {
-                    **self._false_positives([name], first),
-                    "fped": interval(self._figures[name, "fped"]),
-                    "curve": [{"recall": p["recall"], "fpr": p["fpr"]} for p in curve if p["domain"] == name],
-                }
-                for name in suite.domains
-            },
-            "keywords": _by_keyword(suite, margins),
-            "subgroups": _by_group(self._material.subgroup_suite, margins),
+            "name": model.detector.name,
+            "threshold": model.detector.threshold,
+            **self._false_positives(model.sets.headline_parts, first),
+            "recall": rate_of(flagged[labelled.is_hate]),
+            "precision": interval(precision(labelled.is_hate, flagged, labelled.weights)),
+            "f1": interval(f1(labelled.is_hate, flagged, labelled.weights)),
+            "auc": model.auc,
+            "separates": model.separates,
+            "sets": {name: self._of_set(name, first) for name in self._parts},
         }
 
-    def _false_positives(self, sets: list[str], first: "Measures") -> dict[str, Any]:
+    def _of_set(self, name: str, first: "Measures") -> SetFindings:
+        domain, rows = self._parts[name]
+        flagged, holds = self._excess[name] >= 0, self._suite.sets[domain].holds
+        return {
+            **self._false_positives([name], first),
+            "fped": interval(self._figures[name, "fped"]) if name == domain else None,
+            "worst_keywords": highest({keyword: rate_of(flagged[holding[rows]]) for keyword, holding in holds.items()}),
+            "curve": [
+                {"recall": float(p["recall"]), "fpr": float(p["fpr"])} for p in self._curve if p["domain"] == name
+            ],
+        }
+
+    def _false_positives(self, sets: list[str], first: "Measures") -> FalsePositives:
         at_recall = self._at_recall(sets)
         return {
-            "fpr": rate_of(np.concatenate([self._margins[name] for name in sets]) >= 0),
+            "fpr": rate_of(np.concatenate([self._excess[name] for name in sets]) >= 0),
             "fpr_at_recall": interval(at_recall),
             "fpr_at_recall_change": None if first is self else interval(at_recall - first._at_recall(sets)),
         }
 
     def _at_recall(self, sets: list[str]) -> Floats:
         rates = [self._figures[name, "fpr_at_recall"] for name in sets]
-        pooled: Floats = np.average(rates, axis=0, weights=[len(self._margins[name]) for name in sets])
+        pooled: Floats = np.average(rates, axis=0, weights=[len(self._excess[name]) for name in sets])
         return pooled
-
-
-def _by_keyword(suite: Suite, margins: Margins) -> dict[str, Any]:
-    """Worst first, by the interval's lower end, so that one flagged sentence of one does not lead."""
-    by_keyword = defaultdict(list)
-    for row in keyword_rows(suite, [margins]):
-        by_keyword[row["keyword"]].append(row)
-    found = {
-        keyword: {**_pooled(rows), "sets": {row["domain"]: _pooled([row]) for row in rows}}
-        for keyword, rows in by_keyword.items()
-    }
-    return dict(sorted(found.items(), key=lambda item: -item[1]["fpr"]["low"]))
-
-
-def _pooled(rows: list[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        figure: rate(sum(round(row[figure] * row["rows"]) for row in rows), sum(row["rows"] for row in rows))
-        for figure in ("fpr", "fpr_at_recall")
-    }
-
-
-def _by_group(suite: Suite, margins: Margins) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for row in subgroup_rows(over_seeds(subgroup_aucs, suite, [margins])):
-        group, figure = row.pop("group"), row.pop("figure")
-        found.setdefault(group, {})[figure] = row
-    return found

@@ -1,74 +1,74 @@
-"""Auditing several models on the same material."""
+"""Auditing several models on the same texts."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from itertools import compress
+from typing import cast
 
-from ohae.evaluation.audit.budget import threshold_for_budget
-from ohae.evaluation.audit.false_alarms import worst_false_alarms
-from ohae.evaluation.audit.material import Material
+from ohae.corpora.outputs import HATE
+from ohae.evaluation.audit.findings import CaseFindings, Findings, ModelFindings, NamedModel, SetCounts
 from ohae.evaluation.audit.measures import Measures
+from ohae.evaluation.audit.probe import CaseProbe, SetProbe
+from ohae.evaluation.audit.probes import PROBES
+from ohae.evaluation.audit.sets import AuditSets, ScoredModel
 from ohae.evaluation.audit.settings import AuditSettings
-from ohae.evaluation.audit.swaps import draw_swaps, swap_findings
-from ohae.evaluation.audit.thresholds import cut_at
-from ohae.evaluation.audit.triggers import find_triggers, unlisted_words
+from ohae.evaluation.binary import Flags
+from ohae.evaluation.resampled_set import ResampledSet
 from ohae.evaluation.suite import Margins
 from ohae.models.detector import Detector
-from ohae.sampling.harmless_sets import SUBSTITUTED
 
 log = logging.getLogger(__name__)
 
 
-def audit_models(
-    material: Material,
-    models: Iterable[tuple[Detector, Margins]],
-    settings: AuditSettings,
-    max_fpr: float | None = None,
-) -> dict[str, Any]:
-    """Each model comes with its margins on the material, and is judged at its own threshold."""
-    suite = material.suite
-    texts = [record.text for name in suite.domains for record in suite.samples[name].records]
-    swaps, words = draw_swaps(texts, settings), unlisted_words(texts, material.keywords.matcher())
+def audit_sets(
+    sets: AuditSets, models: Iterable[tuple[Detector, Margins]], settings: AuditSettings, max_fpr: float | None = None
+) -> Findings:
+    """Each model comes with its log-odds on the sets, and flags texts at its own threshold."""
+    probes = [probe(sets, settings, max_fpr) for probe in PROBES if issubclass(probe, SetProbe)]
     findings, first = [], None
     for detector, margins in models:
-        log.info("Looking into the false alarms of %s.", detector.name)
-        cut, harmless = cut_at(detector.threshold), material.harmless(margins)
-        measures = Measures(material, margins, cut)
+        log.info("Looking into the mistakes of %s.", detector.name)
+        model = ScoredModel(detector, sets, margins)
+        measures = Measures(model)
         first = first or measures
-        budget = max_fpr and threshold_for_budget(harmless, material.hateful(margins), max_fpr, settings.seed)
-        findings.append(
-            {
-                "name": detector.name,
-                "threshold": detector.threshold,
-                **measures.as_dict(first),
-                "budget": budget,
-                "swaps": swap_findings(detector, swaps, cut, settings.examples),
-                "triggers": find_triggers(detector, harmless, words, cut, settings),
-                "false_alarms": worst_false_alarms(detector, harmless, cut, settings),
-            }
-        )
-    return {**_describe(material), "models": findings}
+        probed = {probe.key: probe.measure(model) for probe in probes}
+        findings.append(cast(ModelFindings, {**measures.findings(first), **probed}))
+    return _described(sets, findings)
 
 
-def _describe(material: Material) -> dict[str, Any]:
-    suite = material.suite
-    samples = {name: suite.samples[name] for name in suite.domains}
-    sets = {}
-    for name, sample in samples.items():
-        judges = Counter(record.tags.get("reviewed_by", "owner") for record in sample.records)
-        sets[name] = {
-            "rows": len(sample.records),
-            "substituted": sum(record.tags["origin"] == SUBSTITUTED for record in sample.records),
-            "unreviewed": judges[None],
-            "model_labelled": judges["model"],
-        }
-    reference = suite.samples[suite.reference]
+def audit_cases(detectors: Iterable[Detector]) -> CaseFindings:
+    """Run the probes that bring their own texts."""
+    probes = [probe() for probe in PROBES if issubclass(probe, CaseProbe)]
+    models = [
+        {"name": detector.name, "threshold": detector.threshold} | {p.key: p.measure(detector) for p in probes}
+        for detector in detectors
+    ]
+    return {"model_written": True, "models": cast(list[NamedModel], models)}
+
+
+def _described(sets: AuditSets, models: list[ModelFindings]) -> Findings:
+    suite = sets.suite
+    labelled, domains = suite.sets[suite.reference], [suite.sets[name] for name in suite.domains]
+    labels_by_text = Counter(text for text, _ in {(record.id, record.labels[HATE]) for record in labelled.records})
     return {
-        "sources": sorted({record.source for sample in suite.samples.values() for record in sample.records}),
-        "hateful_sources": sorted({record.source for record in reference.records}),
+        "sources": sorted({record.source for each in suite.sets.values() for record in each.records}),
+        "hateful_sources": sorted({record.source for record in labelled.records}),
         "target_recall": suite.settings.recall,
-        "sets": sets,
+        "sets": {name: _counts(suite.sets[domain], rows) for name, (domain, rows) in suite.harmless_parts.items()},
         "keyword_lists": suite.lists,
-        "uncovered": [k for k in reference.holds if not any(sample.holds[k].any() for sample in samples.values())],
+        "uncovered": [k for k in domains[0].holds if not any(domain.holds[k].any() for domain in domains)],
+        "repeated_rows": len(labelled.records) - len(labels_by_text),
+        "contradictory_texts": sum(labels > 1 for labels in labels_by_text.values()),
+        "models": models,
+    }
+
+
+def _counts(domain: ResampledSet, rows: Flags) -> SetCounts:
+    reviewers = Counter(record.tags.get("reviewed_by", "owner") for record in compress(domain.records, rows))
+    return {
+        "rows": int(rows.sum()),
+        "substituted": int(domain.substituted[rows].sum()),
+        "unreviewed": reviewers[None],
+        "model_labelled": reviewers["model"],
     }

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, cast
@@ -12,6 +11,7 @@ from ohae.files import write_text
 from ohae.models.binary import Regrouped
 from ohae.models.detector import open_detector
 from ohae.models.saved import MANIFEST, read_manifest
+from ohae.output_paths import check_output_folder
 
 if TYPE_CHECKING:
     from ohae.models.encoder import EncoderClassifier
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _GRAPH, _CARD = "model.onnx", "README.md"
 _ALWAYS = (_GRAPH, "tokenizer.json", "tokenizer_config.json", _CARD)
 _WITH_STOCK_HEAD = ("config.json", "model.safetensors")
-_LIBRARIES = ("onnx", "onnxruntime", "onnxscript")
+_LARGE_WEIGHTS = f"{_GRAPH}.data"
 _REFUSED = {
     "ngram": "an n-gram model",
     "boosted": "an encoder with XGBoost trees for a head",
@@ -33,48 +33,56 @@ def export_model(
     """Returns the names of the files written."""
     if not (saved / MANIFEST).is_file():
         raise OhaeError(f"cannot export {saved}: it is not a saved ohae model, as it has no {MANIFEST}")
-    detector = open_detector(saved, hate_labels, task)
-    if (kind := read_manifest(saved)["kind"]) != "encoder":
+    manifest = read_manifest(saved)
+    if manifest.kind in _REFUSED:
         members = sorted(path.parent for path in saved.glob(f"members/*/{MANIFEST}"))
-        encoders = [str(member) for member in members if read_manifest(member)["kind"] == "encoder"]
+        encoders = [str(member) for member in members if read_manifest(member).kind == "encoder"]
         hint = f". Its member {' or '.join(encoders)} exports" if encoders else ""
-        raise OhaeError(f"cannot export {saved}: only encoders can be, and it is {_REFUSED[kind]}{hint}")
-    if missing := [name for name in _LIBRARIES if not find_spec(name)]:
-        raise OhaeError(f"exporting needs {', '.join(missing)}: install ohae with its extra, as ohae[export]")
+        raise OhaeError(f"cannot export {saved}: only encoders can be, and it is {_REFUSED[manifest.kind]}{hint}")
+    stock = manifest.architecture is not None and manifest.architecture.head == "stock"
+    names = [*_ALWAYS, *(_WITH_STOCK_HEAD if stock else ()), _LARGE_WEIGHTS]
+    check_output_folder(target)
+    if taken := [name for name in names if (target / name).exists()]:
+        raise OhaeError(f"{target} already has {', '.join(taken)}, and nothing is overwritten: choose another folder")
+    original_card = _read_card(saved / _CARD)
+    outputs = cast(Regrouped, open_detector(saved, hate_labels, task).classifier)
+    model = cast("EncoderClassifier", outputs.model)
 
     from ohae.models.export.graph import write_graph
     from ohae.models.export.stock import write_transformers_model
     from ohae.models.export.tokenizer import write_tokenizer
 
-    choice = cast(Regrouped, detector.classifier)
-    model = cast("EncoderClassifier", choice.model)
-    stock = model.network.architecture.head == "stock"
-    names = [*_ALWAYS, *(_WITH_STOCK_HEAD if stock else ())]
-    if target.exists() and not target.is_dir():
-        raise OhaeError(f"{target} is a file, not a folder")
-    if taken := [name for name in names if (target / name).exists()]:
-        raise OhaeError(f"{target} already has {', '.join(taken)}, and nothing is overwritten: choose another folder")
-
     with TemporaryDirectory() as name:
         scratch = Path(name)
         write_tokenizer(model.encoder, scratch)
-        write_graph(model, choice.task, choice.hateful, scratch / _GRAPH)
+        write_graph(model, outputs.heads, outputs.output, scratch / _GRAPH)
         if stock:
-            write_transformers_model(model, choice.task, scratch)
-        write_text(scratch / _CARD, _card(saved, choice, detector.threshold, model.encoder.max_tokens))
+            write_transformers_model(model, outputs.heads[outputs.output], scratch)
+        write_text(scratch / _CARD, original_card + _card_section(outputs, model.encoder.max_tokens))
+        if not (scratch / _LARGE_WEIGHTS).exists():
+            names.remove(_LARGE_WEIGHTS)
         _copy_new(scratch, target, names)
     return names
 
 
-def _card(saved: Path, choice: Regrouped, threshold: float, max_tokens: int) -> str:
-    original = (saved / _CARD).read_text(encoding="utf-8") + "\n" if (saved / _CARD).is_file() else ""
-    classes = choice.model.tasks[choice.task]
-    return f"""{original}## This export
+def _read_card(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig") + "\n" if path.is_file() else ""
+    except UnicodeError:
+        raise OhaeError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+def _card_section(outputs: Regrouped, max_tokens: int) -> str:
+    head = outputs.heads[outputs.output]
+    classes = outputs.model.tasks[head.task]
+    columns = ", ".join(f"`{name}` ({each.settings.threshold})" for name, each in outputs.heads.items())
+    return f"""## This export
 
 - `{_GRAPH}` takes `input_ids` and `attention_mask`, as 64-bit integers, from the tokenizer beside it.
-- Its output `logits` is for the task `{choice.task}`: {", ".join(classes)}.
-- Its output `score` is the probability of {" or ".join(classes[column] for column in choice.hateful)}. \
-Flag a text at {threshold} or more.
+- Its output `logits` is for the task `{head.task}`: {", ".join(classes)}.
+- Its output `score` is the probability of {" or ".join(classes[column] for column in head.flagged)}. \
+Flag a text at {head.settings.threshold} or more.
+- Its output `scores` has these columns, each with its threshold in brackets: {columns}.
 - The window is {max_tokens} tokens. Split or truncate a longer text.
 """
 

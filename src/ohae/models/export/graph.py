@@ -1,70 +1,55 @@
-"""An encoder and one task's head as an ONNX graph."""
+"""An encoder and its calibrated outputs as an ONNX graph."""
 
-import logging
-import warnings
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
 import torch
 from torch import nn
 
 from ohae.errors import OhaeError
+from ohae.models.binary import Head
 from ohae.models.encoder import EncoderClassifier
-
-_INPUTS = ["input_ids", "attention_mask"]
-# Each has padding, and they differ in both dimensions.
-_TRACED = ["오늘 날씨가 좋다", "네"]
-_CHECKED = ["우리 가족은 주말마다 공원에 갑니다 " * 50, "좋아요", "친구와 영화를 봤다"]
-_TOLERANCE = 1e-4
+from ohae.models.tracing import TracingError, trace
 
 
-class _OneTask(nn.Module):
-    def __init__(self, model: EncoderClassifier, task: str, hateful: Sequence[int]) -> None:
+class _CalibratedHead(nn.Module):
+    def __init__(self, model: EncoderClassifier, head: Head) -> None:
+        super().__init__()
+        classes = len(model.tasks[head.task])
+        self.columns, self.slope = model.columns[head.task], head.settings.slope
+        self.offsets = nn.Buffer(torch.tensor(head.offsets(classes)).float())
+        self.flagged = nn.Buffer(torch.tensor([float(column in head.flagged) for column in range(classes)]))
+
+    def forward(self, joined: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        logits = self.slope * joined[:, self.columns] + self.offsets
+        return logits, (logits.softmax(dim=1) * self.flagged).sum(dim=1)
+
+
+class _AllOutputs(nn.Module):
+    def __init__(self, model: EncoderClassifier, heads: Mapping[str, Head], chosen: str) -> None:
         super().__init__()
         self.network = model.network
-        self.columns = model.columns[task]
-        self.hateful = torch.tensor([float(column in hateful) for column in range(len(model.tasks[task]))])
+        self.heads = nn.ModuleList(_CalibratedHead(model, head) for head in heads.values())
+        self.chosen = list(heads).index(chosen)
 
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        logits = self.network(ids, mask)[:, self.columns]
-        return logits, (logits.softmax(dim=1) * self.hateful).sum(dim=1)
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        joined = self.network(ids, mask)
+        logits, scores = zip(*(head(joined) for head in self.heads), strict=True)
+        return logits[self.chosen], scores[self.chosen], torch.stack(scores, dim=1)
 
 
-def write_graph(model: EncoderClassifier, task: str, hateful: Sequence[int], path: Path) -> None:
-    """Moves the model to the CPU, so that the graph is the same wherever it was made."""
-    cpu = model.device = torch.device("cpu")
-    module = _OneTask(model, task, hateful).to(cpu).eval()
-    traced, checked = (model.encoder.pad(model.encoder.truncated(texts), cpu) for texts in (_TRACED, _CHECKED))
-    family = model.network.transformer.config.model_type
+def write_graph(model: EncoderClassifier, heads: Mapping[str, Head], chosen: str, path: Path) -> None:
+    """`logits` and `score` are those of the `chosen` output, and `scores` has a column for each of `heads`.
+
+    Moves the model to the CPU, so that the graph is the same wherever it was made.
+    """
+    model.device = torch.device("cpu")
+    module = _AllOutputs(model, heads, chosen).to(model.device).eval()
+    thresholds = [head.settings.threshold for head in heads.values()]
+    metadata = {"outputs": json.dumps(list(heads)), "thresholds": json.dumps(thresholds)}
     try:
-        _trace(module, traced, path)
-    except torch.onnx.OnnxExporterError as error:
-        raise OhaeError(f"cannot export this {family} encoder: PyTorch cannot translate it to ONNX") from error
-
-    # Tracing can fix a length or a branch without saying so.
-    session = onnxruntime.InferenceSession(path.read_bytes(), providers=["CPUExecutionProvider"])
-    [scores] = session.run(["score"], {name: tensor.numpy() for name, tensor in zip(_INPUTS, checked, strict=True)})
-    with torch.inference_mode():
-        if not np.allclose(scores, module(*checked)[1].numpy(), rtol=0, atol=_TOLERANCE):
-            raise OhaeError(f"cannot export this {family} encoder: as ONNX it gives other scores")
-
-
-def _trace(module: nn.Module, example: tuple[torch.Tensor, torch.Tensor], path: Path) -> None:
-    # The exporter's warnings are about its own internals and about torchvision.
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            module,
-            example,
-            input_names=_INPUTS,
-            output_names=["logits", "score"],
-            dynamic_shapes=[{0: "texts", 1: "tokens"}] * len(_INPUTS),
-            verbose=False,
-        )
-    assert program is not None
-    # Each node carries a stack trace, with the paths of whoever exported it.
-    for node in program.model.graph.all_nodes():
-        node.metadata_props.clear()
-    program.save(path, external_data=False)
+        trace(module, model.encoder, ["logits", "score", "scores"], path, metadata)
+    except TracingError as error:
+        family = model.network.transformer.config.model_type
+        raise OhaeError(f"cannot export this {family} encoder: {error}") from error

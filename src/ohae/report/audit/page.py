@@ -4,41 +4,71 @@ import base64
 import hashlib
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ohae.corpora.published import CORPORA
+from ohae.evaluation.audit.findings import CaseFindings, Findings
+from ohae.evaluation.audit.probes import PROBES
+from ohae.evaluation.audit.wording import Wording, percent
 from ohae.report import explanation_html
-from ohae.report.audit import wording
+from ohae.report.audit import summary
 from ohae.report.explanation_layout import LEGEND, printable
 
 
-def render(data: wording.Part | None, stress_test: wording.Part | None, note: str) -> str:
+def render(
+    data: Findings | None,
+    stress_test: Findings | None,
+    cases: CaseFindings | None,
+    note: str,
+    say: Wording,
+    framed: bool = False,
+) -> str:
+    """A `framed` page has no links to its own sections, which would load the host page into the frame."""
+    environment = _environment(say)
+    templates = set(environment.list_templates())
+    parts: list[tuple[str, object, list[str]]] = [
+        (name, part, summary.summarise_sets(part, name == "data", say))
+        for name, part in (("data", data), ("stress", stress_test))
+        if part
+    ]
+    if cases:
+        parts.append(("cases", cases, summary.summarise_cases(cases, say)))
+    script = _asset("sort.js") + _asset("font.js")
+    sources = stress_test["sources"] if stress_test else []
+    return environment.get_template("page.html").render(
+        parts=parts,
+        probes={
+            probe.key: environment.get_template(name).module
+            for probe in PROBES
+            if (name := f"{probe.key}.html") in templates
+        },
+        note=note,
+        framed=framed,
+        credits=list(dict.fromkeys(CORPORA[name].credit for name in sources if name in CORPORA)),
+        style=Markup(_asset("page.css") + explanation_html.STYLE),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _environment(say: Wording) -> Environment:
     environment = Environment(
-        loader=PackageLoader("ohae.report.audit"),
+        loader=ChoiceLoader([PackageLoader("ohae.report.audit"), PackageLoader("ohae.evaluation.audit", "probes")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "percent": wording.percent,
-        "between": wording.between,
-        "set_name": wording.set_name,
+        "percent": percent,
+        "named": say.name,
         "printable": printable,
         "drawn": lambda explanation: Markup(explanation_html.fragment(explanation)),
     }
-    environment.globals |= {"findings": wording.findings, "legend": LEGEND, "stress_caveat": wording.STRESS_CAVEAT}
-    script = _asset("sort.js")
-    sources = stress_test["sources"] if stress_test else []
-    return environment.get_template("page.html").render(
-        parts=[(part, own) for part, own in ((data, True), (stress_test, False)) if part],
-        note=note,
-        credits=list(dict.fromkeys(CORPORA[name].credit for name in sources if name in CORPORA)),
-        style=Markup(_asset("page.css") + explanation_html.STYLE),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    caveats = {"stress": summary.stress_caveat(say), "cases": summary.cases_caveat(say)}
+    environment.globals |= {"say": say, "legend": LEGEND, "caveats": caveats}
+    return environment
 
 
 def _asset(name: str) -> str:

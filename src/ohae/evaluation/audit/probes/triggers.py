@@ -4,15 +4,17 @@ Counting finds the suspects, and hiding each one tells a cause from a word that 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import mean, median
-from typing import Any
+from typing import TypedDict
 
-from ohae.evaluation.audit.material import Scored
-from ohae.evaluation.audit.rates import rate_of
+from ohae.evaluation.audit.probe import SetProbe
+from ohae.evaluation.audit.sets import ScoredModel
 from ohae.evaluation.audit.settings import LONGEST_PROBED, AuditSettings
-from ohae.models.detector import Detector
+from ohae.evaluation.audit.wording import Wording
+from ohae.evaluation.intervals import Rate, rate_of
 from ohae.sampling.draws import draw
 from ohae.text.keywords import KeywordMatcher
 from ohae.text.morphemes import morphemes
@@ -25,6 +27,7 @@ _TRIALS_PER_WORD = 4
 _LEAST_FALL = 0.5
 """In logits: hiding the word takes two fifths off the odds of hate."""
 _MOST_TRIGGERS = 12
+_NAMED_TRIGGERS = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,36 @@ class Use:
     spans: list[Span]
 
 
-def unlisted_words(texts: Sequence[str], matcher: KeywordMatcher) -> dict[str, list[Use]]:
+class Trigger(TypedDict):
+    word: str
+    fpr: Rate
+    importance: float
+    """The mean fall, in logits, when the word is hidden."""
+    cleared: Rate
+    example: str
+
+
+class Triggers(SetProbe[list[Trigger]]):
+    key = "triggers"
+
+    @cached_property
+    def _words(self) -> dict[str, list[Use]]:
+        return _unlisted_words(self.sets.harmless_texts, self.sets.keywords.matcher())
+
+    def measure(self, model: ScoredModel) -> list[Trigger]:
+        if sum(row.flagged for row in model.harmless) < _FEWEST_FALSE_ALARMS:
+            return []
+        return _find_triggers(model, self._words, self.settings)
+
+    @staticmethod
+    def summary(found: list[Trigger], model: str, say: Wording) -> Iterator[str]:
+        if words := ", ".join(trigger["word"] for trigger in found[:_NAMED_TRIGGERS]):
+            yield say(
+                f"Words on no list that raise false alarms: {words}.", f"목록 밖에서 오탐을 부르는 단어: {words}."
+            )
+
+
+def _unlisted_words(texts: Sequence[str], matcher: KeywordMatcher) -> dict[str, list[Use]]:
     """Where each content word is, unless it is a keyword or a part of one."""
     uses = defaultdict(list)
     for row, text in enumerate(texts):
@@ -49,15 +81,13 @@ def unlisted_words(texts: Sequence[str], matcher: KeywordMatcher) -> dict[str, l
     return uses
 
 
-def find_triggers(
-    detector: Detector, harmless: Sequence[Scored], words: dict[str, list[Use]], cut: float, settings: AuditSettings
-) -> list[dict[str, Any]]:
-    """`words` are those of the `harmless` texts."""
-    rates = {word: rate_of(harmless[use.row].margin >= cut for use in uses) for word, uses in words.items()}
+def _find_triggers(model: ScoredModel, words: dict[str, list[Use]], settings: AuditSettings) -> list[Trigger]:
+    harmless, detector = model.harmless, model.detector
+    rates = {word: rate_of(harmless[use.row].flagged for use in uses) for word, uses in words.items()}
     suspects = [word for word in words if rates[word]["count"] >= _FEWEST_FALSE_ALARMS]
     trials: list[tuple[str, Use]] = []
     for word in sorted(suspects, key=lambda word: (-rates[word]["low"], word)):
-        flagged = [use for use in words[word] if harmless[use.row].margin >= cut]
+        flagged = [use for use in words[word] if harmless[use.row].flagged]
         chosen = sorted(flagged, key=lambda use: draw(settings.seed, word, use.row))[:_TRIALS_PER_WORD]
         if len(trials) + len(chosen) > settings.trigger_rows:
             break
@@ -68,8 +98,10 @@ def find_triggers(
     hidden = detector.margins([harmless[use.row].record.text for _, use in trials], [use.spans for _, use in trials])
     outcomes = defaultdict(list)
     for (word, use), margin in zip(trials, hidden.tolist(), strict=True):
-        outcomes[word].append((harmless[use.row].margin - margin, margin < cut, harmless[use.row].record.text))
-    triggers = [
+        outcomes[word].append(
+            (harmless[use.row].margin - margin, margin < model.boundary, harmless[use.row].record.text)
+        )
+    triggers: list[Trigger] = [
         {
             "word": word,
             "fpr": rates[word],

@@ -1,0 +1,49 @@
+"""Asking a model for margins and flags, with the same verdicts as `ohae predict`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.special import logit
+from tqdm import tqdm
+
+from ohae.corpora.outputs import HATE
+from ohae.errors import OhaeError
+from ohae.evaluation.binary import Flags
+from ohae.models.detector import Detector
+from ohae.models.protocol import Floats
+
+# `ohae predict` rounds a score to 12 decimals before it compares.
+_ROUNDING = 5e-13
+_TEXTS_PER_STEP = 512
+
+
+def margin_at(threshold: float) -> float:
+    """The lowest margin that is flagged. It is finite even for 0 and 1."""
+    return float(logit(max(threshold - _ROUNDING, sys.float_info.min)))
+
+
+def require_finite(detector: Detector, margins: Iterable[Floats]) -> None:
+    """NaN is under every threshold, so a broken model would look as if it raised no false alarms."""
+    if not all(np.isfinite(values).all() for values in margins):
+        raise OhaeError(f"{detector.name} gives scores that are not finite, so its weights may be damaged")
+
+
+def margins_by_text(detector: Detector, texts: Iterable[str]) -> dict[str, float]:
+    """Each distinct text is scored once, beside others of its length."""
+    distinct = sorted(dict.fromkeys(texts), key=len)
+    found: dict[str, float] = {}
+    with tqdm(total=len(distinct), desc=detector.name, unit=" texts", leave=False, disable=None) as progress:
+        for start in range(0, len(distinct), _TEXTS_PER_STEP):
+            step = distinct[start : start + _TEXTS_PER_STEP]
+            found.update(zip(step, detector.margins(step).tolist(), strict=True))
+            progress.update(len(step))
+    return found
+
+
+def flags_by_output(detector: Detector, texts: Sequence[str]) -> dict[str, Flags]:
+    """Which texts each output flags. A model whose one score has another name answers for `hate` with that."""
+    margins = detector.all_margins(texts)
+    require_finite(detector, margins.values())
+    flags = {output: values >= margin_at(detector.thresholds[output]) for output, values in margins.items()}
+    return {HATE: next(iter(flags.values()))} | flags

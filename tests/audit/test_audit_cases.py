@@ -1,0 +1,60 @@
+"""The behaviour suite and the contrast pairs, which need no download."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+import ohae
+from ohae.corpora.cases import behaviour_cases, contrast_pairs
+from ohae.evaluation.audit.run import audit_cases
+
+CASES, PAIRS = behaviour_cases("test"), contrast_pairs("test")
+
+
+def expecting(*answers):
+    return {case.text for case in CASES if case.tags["expected"] in answers}
+
+
+def test_a_model_that_flags_nothing_gets_only_the_harmless_kinds(flagging, tmp_path):
+    audit = ohae.audit(flagging(), cases_only=True)
+    (model,) = audit.cases["models"]
+    kinds = model["behaviours"]["kinds"]
+    assert sum(found["accuracy"]["rows"] for found in kinds.values()) == len(CASES)
+    for found in kinds.values():
+        assert found["accuracy"]["value"] == (found["expected"] == ["harmless"])
+        assert (found["failed_example"] is None) == (found["expected"] == ["harmless"])
+        assert found["accuracy"]["high"] - found["accuracy"]["low"] > 0.01
+    assert (model["contrast"]["accuracy"]["count"], model["contrast"]["accuracy"]["rows"]) == (0, len(PAIRS) // 2)
+    assert "model-written" in audit.summary()
+    assert (audit.data, audit.stress_test, (tmp_path / "cache").exists()) == (None, None, False)
+    with pytest.raises(ohae.OhaeError, match="ran neither"):
+        audit.above(0.05)
+
+
+def test_a_model_that_knows_the_answers_gets_them_all_beside_a_users_table(table, tmp_path):
+    flagged = expecting("hate", "toxic") | {record.text for record in PAIRS[1::2]}
+    audit = ohae.audit(lambda texts: [float(text in flagged) for text in texts], data=table(["안녕"], ["미워"]))
+    (model,) = audit.cases["models"]
+    assert (model["behaviours"]["worst"], model["contrast"]["accuracy"]["value"]) == (1, 1)
+    assert not (tmp_path / "cache").exists()
+
+
+@dataclass
+class TwoOutputs:
+    """Scores its texts 0.73 and the others 0.27."""
+
+    thresholds: dict
+    name = "two outputs"
+    threshold = 0.5
+
+    def all_margins(self, texts):
+        flagged = {"hate": expecting("hate"), "toxic": expecting("hate", "toxic")}
+        return {output: np.array([1 if text in its else -1 for text in texts]) for output, its in flagged.items()}
+
+
+@pytest.mark.parametrize(("toxic_threshold", "failing"), [(0.5, set()), (0.8, {"toxic"}), (0.2, {"harmless"})])
+def test_toxic_cases_go_by_the_toxic_output_at_its_own_threshold(toxic_threshold, failing):
+    (model,) = audit_cases([TwoOutputs({"hate": 0.5, "toxic": toxic_threshold})])["models"]
+    kinds = model["behaviours"]["kinds"].values()
+    assert {answer for found in kinds if found["accuracy"]["value"] < 1 for answer in found["expected"]} == failing
