@@ -29,7 +29,7 @@ def audit(
     stress_test: bool = False,
     cases_only: bool = False,
     column: str | int = "text",
-    label_column: str | int = "label",
+    label_column: str | int | None = None,
     category_column: str | int | None = None,
     header: bool = True,
     hate_values: Sequence[object] | None = None,
@@ -57,7 +57,7 @@ def audit(
         stress_test: With `data`, run the stress test too.
         cases_only: Run only the behaviour suite and the contrast pairs.
         column: The column of texts.
-        label_column: The column of labels.
+        label_column: The column of labels. The default is "label", or else the verdict column of a moderator's sheet.
         category_column: A column whose values each get their own figures.
         header: False if the table has none. Columns then go by number, and the defaults are 1 and 2.
         hate_values: The labels that mean hate. The defaults are "hate", 1 and True.

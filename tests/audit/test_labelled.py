@@ -85,3 +85,30 @@ def test_repeated_and_contradictory_rows_are_kept_and_named(caplog):
         "the data frame: repeats an earlier text: row 3",
         "the data frame: repeats an earlier text, with the opposite label: row 4",
     ]
+
+
+@pytest.mark.parametrize(("heading", "harmless", "hate"), [("verdict", "not_hate", "hate"), ("판정", "정상", "혐오")])
+def test_a_corrected_sheet_gives_its_rows_that_have_a_verdict(tmp_path, caplog, heading, harmless, hate):
+    sheet = {"text": ["안녕, 친구", "못 본 글", "미워"], "hate": [0.9, 0.8, 0.1], heading: [harmless, None, hate]}
+    pd.DataFrame(sheet).to_csv(tmp_path / "a.csv", index=False, encoding="utf-8-sig")
+    pd.DataFrame(sheet).to_excel(tmp_path / "a.xlsx", index=False)
+    assert read(tmp_path / "a.csv") == read(tmp_path / "a.xlsx") == read(sheet) == ROWS
+    assert caplog.messages == []
+    with pytest.raises(OhaeError, match=f"no row has a verdict in '{heading}'"):
+        read(sheet | {heading: [None] * 3})
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "message"),
+    [
+        ("text,label\n가,0\n나,1\n", {}, "row 1: '2' has the unknown label 'label'"),
+        ("가,0\n나, 다,1\n", {}, "row 2: more cells"),
+        ("가\n나\n", {}, "no column 2: the first row has 1"),
+        ("가,0\n나,1\n", {"column": "댓글"}, "columns go by number"),
+        ("\n", {}, "the table is empty"),
+    ],
+)
+def test_mistakes_in_a_file_without_a_header_are_named(tmp_path, content, layout, message):
+    (tmp_path / "a.csv").write_text(content, encoding="utf-8")
+    with pytest.raises(OhaeError, match=message):
+        read(tmp_path / "a.csv", header=False, **layout)

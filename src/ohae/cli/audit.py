@@ -39,7 +39,7 @@ def audit(
     ] = False,
     language: Annotated[str, typer.Option(metavar="en|ko", help="The language of the summary and the page.")] = "en",
     column: options.ColumnOption = "text",
-    label_column: label_options.LabelColumnOption = "label",
+    label_column: label_options.LabelColumnOption = None,
     category_column: label_options.CategoryColumnOption = None,
     no_header: label_options.NoHeaderOption = False,
     hate_values: label_options.HateValuesOption = None,

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
-LabelColumnOption = Annotated[str, typer.Option("--label-column", metavar="NAME", help="The table's column of labels.")]
+LabelColumnOption = Annotated[
+    str | None,
+    typer.Option("--label-column", metavar="NAME", help="The column of labels. Default: label, or a sheet's verdict."),
+]
 CategoryColumnOption = Annotated[
     str | None, typer.Option("--category-column", metavar="NAME", help="Give figures for each value of this column.")
 ]
