@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 else:
     # Every stage and command imports this package, so the API's libraries wait until they are asked for.
     def __getattr__(name: str) -> object:
-        from importlib import import_module, metadata, util
+        from importlib import import_module, util
 
         if name == "__version__":
+            from importlib import metadata
+
             return next(found.version for each in ("ohae", "ohae-slim") for found in metadata.distributions(name=each))
         if name == "__all__":
             return sorted([*import_module(".api", __name__).__all__, "OhaeError", "__version__"])

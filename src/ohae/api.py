@@ -1,27 +1,47 @@
 """What `import ohae` offers."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from ohae.errors import OhaeError
+from ohae.missing_library import explaining_missing_library
 from ohae.models.detector import Detector, ModelSource, open_detector
-from ohae.models.prediction import Prediction, in_batches, predict
+from ohae.models.prediction import FlaggedSpan, Prediction, in_batches, predict
+from ohae.threads import limit_threads
 
-__all__ = ["Audit", "Model", "Prediction", "audit", "load"]
+__all__ = ["Audit", "Calibration", "FlaggedSpan", "Model", "Prediction", "audit", "calibrate", "load", "train"]
 
 if TYPE_CHECKING:
     from ohae.api_audit import audit
+    from ohae.api_calibrate import calibrate
+    from ohae.api_train import train
+    from ohae.corpora.tables import Format
+    from ohae.evaluation.site_thresholds import Calibration
     from ohae.report.audit.result import Audit
     from ohae.report.explanation_drawing import DrawnExplanation
 else:
     # Scoring must not need the libraries behind these.
-    _ON_DEMAND = {"audit": "ohae.api_audit:audit", "Audit": "ohae.report.audit.result:Audit"}
+    _ON_DEMAND = {
+        "audit": "ohae.api_audit:audit",
+        "Audit": "ohae.report.audit.result:Audit",
+        "calibrate": "ohae.api_calibrate:calibrate",
+        "Calibration": "ohae.evaluation.site_thresholds:Calibration",
+        "train": "ohae.api_train:train",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _ON_DEMAND:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return resolve_name(_ON_DEMAND[name])
+        explaining = explaining_missing_library()
+        try:
+            found = explaining(resolve_name)(_ON_DEMAND[name])
+        except OhaeError:
+            # The error waits for a call, so that `help(ohae)` and `from ohae import *` work in the slim package.
+            return explaining(lambda *arguments, **options: resolve_name(_ON_DEMAND[name])(*arguments, **options))
+        return globals().setdefault(name, found if isinstance(found, type) else explaining(found))
 
 
 class Model:
@@ -44,7 +64,7 @@ class Model:
 
     @property
     def name(self) -> str:
-        """The folder or Hugging Face name that it was loaded from, or the function's name."""
+        """The folder or Hugging Face name that it was loaded from, the function's name, or "packaged"."""
         return self._detector.name
 
     @property
@@ -57,12 +77,16 @@ class Model:
         """The lowest score that is flagged, for each of the model's outputs by name."""
         return self._detector.thresholds
 
-    def predict(self, texts: Iterable[str], *, threshold: float | None = None) -> list[Prediction]:
+    def predict(
+        self, texts: Iterable[str], *, threshold: float | None = None, spans: bool = False, mask: bool = False
+    ) -> list[Prediction]:
         """Score texts on all the model's outputs.
 
         Args:
             texts: Strings, such as a list or one column of a data frame. A lone string counts as one text.
             threshold: Replaces `Model.threshold` for this call. The other outputs keep their own.
+            spans: Find the phrases behind each flag.
+            mask: Find them, and also give each text with those phrases hidden by asterisks.
 
         Returns:
             A `Prediction` for each text, in order. An empty text has no score and no label.
@@ -77,10 +101,85 @@ class Model:
             [(0.9, 'hate'), (0.1, 'not_hate'), (None, None)]
             >>> model.predict(["너는 바보"], threshold=0.95)[0].flags
             []
+            >>> model.predict(["너는 정말 바보야!"], mask=True)[0].masked
+            '너는 정말 ***!'
         """
-        batches = in_batches(_as_texts(texts), lambda text: len(str(text)))
-        return [prediction for batch in batches for prediction in predict(self._detector, batch, threshold)]
+        detector = self._detector.at(threshold)
+        predictions = []
+        for batch in in_batches(_as_texts(texts), lambda text: len(str(text))):
+            scored = predict(detector, batch)
+            if spans or mask:
+                from ohae.explain.spans import with_spans
 
+                scored = with_spans(detector, scored, mask)
+            predictions += scored
+        return predictions
+
+    @explaining_missing_library()
+    def triage(
+        self,
+        file: str | PathLike[str],
+        output: str | PathLike[str],
+        *,
+        column: str = "text",
+        keep: Sequence[str] | None = None,
+        sort: bool = False,
+        only_flagged: bool = False,
+        mask: bool = False,
+        language: str = "en",
+        threshold: float | None = None,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        format: "Format | None" = None,
+    ) -> int:
+        """Write a sheet for a moderator: a file's rows with their scores, flags and phrases, and a column of verdicts.
+
+        Args:
+            file: A table of comments, or a text per line.
+            output: The sheet to write. Its name ends in .xlsx, .csv or .jsonl.
+            column: The column of texts.
+            keep: The other columns to carry through. The default is all of them.
+            sort: Put the worst rows first.
+            only_flagged: Leave out the rows that have no flag and need no review.
+            mask: Add a column of the texts with their phrases hidden.
+            language: The language of the headings, "en" or "ko".
+            threshold: Replaces `Model.threshold` for this call.
+            encoding: The file's encoding, such as "cp949".
+            sheet: A workbook's sheet.
+            format: The file's format, if its extension does not say.
+
+        Returns:
+            The number of rows written.
+
+        Raises:
+            OhaeError: If the file cannot be read, or `output` cannot be written or already holds verdicts.
+
+        Example:
+            >>> import ohae, pathlib
+            >>> _ = pathlib.Path("comments.txt").write_text("안녕\\n너는 바보\\n", encoding="utf-8")
+            >>> model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.1 for text in texts])
+            >>> model.triage("comments.txt", "flagged.xlsx", only_flagged=True)
+            1
+        """
+        from ohae.report.triage import write_triage
+
+        counts = write_triage(
+            self._detector.at(threshold),
+            Path(file),
+            Path(output),
+            column=column,
+            keep=[keep] if isinstance(keep, str) else keep,
+            sort=sort,
+            only_flagged=only_flagged,
+            mask=mask,
+            language=language,
+            encoding=encoding,
+            sheet=sheet,
+            format=format,
+        )
+        return counts.written
+
+    @explaining_missing_library()
     def explain(self, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> "DrawnExplanation":
         """Find the tokens and phrases that push a text's score up or down.
 
@@ -111,24 +210,33 @@ class Model:
         return DrawnExplanation(**vars(found))
 
 
+@explaining_missing_library()
 def load(
-    model: ModelSource, *, hate_labels: Sequence[str] | None = None, task: str | None = None, quantise: bool = False
+    model: ModelSource | None = None,
+    *,
+    hate_labels: Sequence[str] | None = None,
+    task: str | None = None,
+    quantise: bool = False,
+    threads: int | None = None,
 ) -> Model:
     """Open a model.
 
     Args:
         model: A saved model's folder, a Hugging Face classifier's name or folder, or a function that takes a list of
-            texts and returns a score from 0 to 1 for each.
+            texts and returns a score from 0 to 1 for each. The default is the model that ships with ohae.
         hate_labels: The model's labels that count as hate, where their names do not make that plain.
         task: The output of a saved model, such as "toxic", that gives `score` and `label`. For a model trained on
             BEEP!'s tasks it is "gender", "bias" or "hate".
         quantise: Score in 8-bit integers on the CPU, which is quicker and a little less exact.
+        threads: How many CPU threads the numeric libraries use, in the whole process. By default they keep to
+            `OMP_NUM_THREADS` if it is set, and otherwise to a container's CPU limit.
 
     Returns:
         A `Model`.
 
     Raises:
-        OhaeError: If the model is missing or damaged, or lacks the label or task that was named.
+        OhaeError: If the model is missing or damaged, lacks the label or task that was named, or needs the full
+            package.
 
     Example:
         >>> import ohae
@@ -136,6 +244,7 @@ def load(
         >>> model.predict(["야!!!"])[0].score
         0.75
     """
+    limit_threads(threads)
     return Model(open_detector(model, hate_labels, task, quantise))
 
 

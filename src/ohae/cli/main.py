@@ -1,35 +1,59 @@
 """The `ohae` command. Commands import their libraries when they run, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import os
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from ohae.cli.audit import audit
-from ohae.cli.compare import compare
-from ohae.cli.explain import explain
-from ohae.cli.export import export
-from ohae.cli.init import init
-from ohae.cli.predict import predict
-from ohae.cli.preset import preset
-from ohae.cli.review import review
 from ohae.errors import OhaeError
+from ohae.missing_library import explaining_missing_library
 from ohae.models.quiet import quieten_hugging_face
+from ohae.threads import limit_threads
+
+COMMANDS = (
+    "predict",
+    "calibrate",
+    "train",
+    "serve",
+    "export",
+    "explain",
+    "audit",
+    "review",
+    "compare",
+    "preset",
+    "init",
+)
+"""Each is the function of its name in the module of its name."""
 
 # What a shell reports for a command that SIGPIPE ended. Status 1 is kept for a failed gate.
 _CLOSED_PIPE = 141
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(predict)
-app.command()(export)
-app.command()(explain)
-app.command()(audit)
-app.command()(review)
-app.command()(compare)
-app.command()(preset)
-app.command()(init)
+_PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None, "pretty_exceptions_enable": False}
+
+
+class _OnDemand(TyperGroup):
+    """Builds only the command that is run."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            # Typer looks here for a name to suggest.
+            self.commands = {name: self.get_command(ctx, name) for name in COMMANDS}
+            return None
+        alone = typer.Typer(**_PLAIN)
+        alone.command(cmd_name)(getattr(import_module(f"ohae.cli.{cmd_name}"), cmd_name))
+        return typer.main.get_command(alone)
+
+
+app = typer.Typer(cls=_OnDemand, no_args_is_help=True, **_PLAIN)
 
 
 @app.callback()
@@ -48,9 +72,11 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     quieten_hugging_face()
+    _prepare_process()
     try:
         # Left to itself, Typer adds three lines of usage to an error.
-        status = app(sys.argv[1:] or ["--help"], prog_name="ohae", standalone_mode=False)
+        with explaining_missing_library():
+            status = app(sys.argv[1:] or ["--help"], prog_name="ohae", standalone_mode=False)
         sys.stdout.flush()
     except SystemExit as stop:
         # Typer and rich both answer a closed pipe by exiting with status 1.
@@ -65,6 +91,16 @@ def main() -> None:
         status = 2
     _drop_unwritable_output()
     sys.exit(status)
+
+
+def _prepare_process() -> None:
+    # Pydantic would read every installed package's metadata in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Imports and batches make many objects and little cyclic garbage, so the usual threshold only wastes time.
+    gc.set_threshold(100_000)
+    # Ray gives each worker its own share of the CPUs.
+    if not os.environ.get("OHAE_RAY"):
+        limit_threads()
 
 
 def _fill_closed_streams() -> None:

@@ -1,31 +1,41 @@
 """`ohae predict`"""
 
 import errno
-import json
-import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ohae.cli import options
 from ohae.errors import OhaeError
+from ohae.progress import counting_rows
+from ohae.threads import limit_threads
 
-_OUR_KEYS = ("text", "score", "label", "scores", "flags")
-# JSON allows these, but some readers end a line at them, terminals obey them, and UTF-8 has no lone surrogates.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+if TYPE_CHECKING:
+    from ohae.corpora.tables import Format
+    from ohae.models.detector import Detector
 
 
 def predict(
-    model: options.ModelArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table, a text per line, or - for standard input.")],
+    arguments: options.ModelAndFileArgument,
     column: options.ColumnOption = "text",
     keep: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A column to carry through. Repeat for more.")
     ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a sheet to work from: .xlsx, .csv or .jsonl.")
+    ] = None,
+    sort: Annotated[bool, typer.Option("--sort", help="Put the worst rows first.")] = False,
+    only_flagged: Annotated[
+        bool, typer.Option("--only-flagged", help="Leave out rows that have no flag and need no review.")
+    ] = False,
+    spans: Annotated[bool, typer.Option("--spans", help="Add the phrases behind each flag.")] = False,
+    mask: Annotated[bool, typer.Option("--mask", help="Add them, and the text with those phrases hidden.")] = False,
+    language: options.LanguageOption = "en",
     threshold: options.ThresholdOption = None,
     encoding: options.EncodingOption = "utf-8",
     sheet: options.SheetOption = None,
@@ -33,65 +43,119 @@ def predict(
     hate_labels: options.HateLabelsOption = None,
     task: options.TaskOption = None,
     quantise: Annotated[bool, typer.Option("--quantise", help="Quicker on a CPU, and a little less exact.")] = False,
+    threads: options.ThreadsOption = None,
 ) -> None:
-    """Print a JSON line for each row, with its text, score and label, and every output's score and flag."""
-    from tqdm import tqdm
+    """Score each row, and print it as a line of JSON or write it to a sheet."""
+    model, file = options.model_and_file(arguments)
+    if threads is not None:
+        limit_threads(threads)
+    kept = {} if output else _columns_by_key(keep or [])
+    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept, quantise, spans, mask, only_flagged)
+    if output is None:
+        if language != "en":
+            raise OhaeError("--language is for a sheet's headings, so it needs --output")
+        _print_rows(job, file, options.reader_format(format), encoding, sheet, sort)
+        return
 
-    from ohae.bulk import map_batches
-    from ohae.corpora.tables import read_table
-    from ohae.models.prediction import in_batches
+    from ohae.report.triage import write_triage
 
-    kept = _columns_by_key(keep or [])
-    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept, quantise)
-    job([])  # Refuses a bad model at once, even if there are no rows.
-    columns = list(dict.fromkeys([column, *kept.values()]))
-    rows = read_table(file, columns, format=options.reader_format(format), encoding=encoding, sheet=sheet)
-    # Where the rows themselves scroll past, a bar would only tear them.
-    with tqdm(unit=" rows", disable=sys.stdout.isatty() or not sys.stderr.isatty()) as progress:
-        batches = in_batches((row.cells for row in rows), lambda cells: sum(map(len, cells.values())))
-        for lines in map_batches(job, batches):
-            _print(lines)
-            progress.update(len(lines))
+    counts = write_triage(
+        job.detector(),
+        file,
+        output,
+        column=column,
+        keep=keep,
+        sort=sort,
+        only_flagged=only_flagged,
+        mask=mask,
+        language=language,
+        format=options.reader_format(format),
+        encoding=encoding,
+        sheet=sheet,
+    )
+    typer.echo(f"Flagged {counts.flagged:,} of {counts.read:,} rows. Wrote {counts.written:,} to {output}.", err=True)
 
 
 @dataclass(frozen=True)
 class _Job:
-    """From rows to JSON lines. It holds the model's name, not the model, so it can be sent to another process."""
+    """From rows to what is printed. It holds the model's name, not the model, so it can be sent to another process."""
 
-    model: str
+    model: str | None
     hate_labels: tuple[str, ...]
     task: str | None
     threshold: float | None
     column: str
     kept: dict[str, str]
     quantise: bool = False
+    spans: bool = False
+    mask: bool = False
+    only_flagged: bool = False
 
-    def __call__(self, rows: Sequence[Mapping[str, str]]) -> list[str]:
-        from ohae.models.prediction import open_once, predict
+    def detector(self) -> "Detector":
+        from ohae.models.prediction import open_once
 
-        detector = open_once(self.model, self.hate_labels, self.task, self.quantise)
-        results = predict(detector, [cells[self.column] for cells in rows], self.threshold)
+        return open_once(self.model, self.hate_labels, self.task, self.quantise).at(self.threshold)
+
+    def fields(self, rows: Sequence[Mapping[str, str]]) -> list[dict[str, Any]]:
+        from ohae.models.prediction import needs_a_look, predict
+
+        detector = self.detector()
+        results = predict(detector, [cells[self.column] for cells in rows])
+        if self.spans or self.mask:
+            from ohae.explain.spans import with_spans
+
+            results = with_spans(detector, results, self.mask)
         return [
-            _json_line({key: cells[name] for key, name in self.kept.items()} | vars(result))
+            {key: cells[name] for key, name in self.kept.items()} | result.as_dict() if self.kept else result.as_dict()
             for cells, result in zip(rows, results, strict=True)
+            if not self.only_flagged or needs_a_look(result)
         ]
+
+    def __call__(self, rows: Sequence[Mapping[str, str]]) -> str:
+        from ohae.models.prediction import json_lines
+
+        return json_lines(self.fields(rows))
+
+
+def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, sheet: str | None, sort: bool) -> None:
+    from ohae.bulk import map_batches
+    from ohae.cli.pipe import watching_standard_input
+    from ohae.corpora.tables import STANDARD_INPUT, read_table
+    from ohae.models.prediction import in_batches, json_lines
+
+    job.detector()  # Refuses a bad model at once, even if there are no rows.
+    columns = list(dict.fromkeys([job.column, *job.kept.values()]))
+    is_stream = file == STANDARD_INPUT and format not in ("xlsx", "parquet") and not sort
+    with watching_standard_input() if is_stream else nullcontext() as pipe:
+        format = format or (pipe.early_format(columns, encoding) if pipe else None)
+        rows = (row.cells for row in read_table(file, columns, format=format, encoding=encoding, sheet=sheet))
+        batches = in_batches(rows, lambda cells: sum(map(len, cells.values())), pipe.must_wait if pipe else None)
+        # Where the rows themselves scroll past, a bar would only tear them.
+        counted = counting_rows(batches, sort or not sys.stdout.isatty())
+        if sort:
+            from ohae.report.triage import worst_first
+
+            scored = worst_first(({}, fields) for batch in map_batches(job.fields, counted) for fields in batch)
+            for batch in in_batches((fields for _, fields in scored), lambda fields: len(fields["text"])):
+                _print(json_lines(batch))
+        else:
+            for lines in map_batches(job, counted):
+                _print(lines)
 
 
 def _columns_by_key(keep: Sequence[str]) -> dict[str, str]:
-    kept = {f"input_{name}" if name in _OUR_KEYS else name: name for name in keep}
+    from ohae.models.prediction import Prediction
+
+    kept = {f"input_{name}" if name in Prediction.__dataclass_fields__ else name: name for name in keep}
     if lost := [name for name in keep if name not in kept.values()]:
         name = lost[0].removeprefix("input_")
         raise OhaeError(f"--keep {name} is printed as input_{name}, so it cannot go with --keep input_{name}")
     return kept
 
 
-def _json_line(fields: Mapping[str, object]) -> str:
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(fields, ensure_ascii=False))
-
-
-def _print(lines: Iterable[str]) -> None:
+def _print(lines: str) -> None:
     try:
-        print("\n".join(lines), flush=True)
+        print(lines, end="", flush=True)
     except OSError as error:
         # Typer ends quietly on a closed pipe, which Windows reports under another number.
         if error.errno == errno.EINVAL:

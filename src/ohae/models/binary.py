@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ohae.corpora.outputs import HATE, output_of, task_of, tasks_of
-from ohae.corpora.tables import fold
 from ohae.errors import OhaeError
 from ohae.models.outputs import Output
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
@@ -19,6 +19,8 @@ _BEEP_HATE_TASK = "hate"
 
 def hateful_columns(model: str, labels: Sequence[str], hate_labels: Sequence[str], exclusive: bool = True) -> list[int]:
     """Where `hate_labels` are among `labels`. With `exclusive` labels, a text has exactly one of them."""
+    from ohae.corpora.tables import fold  # Most models are opened with no label named.
+
     known = [fold(label) for label in labels]
     if unknown := [label for label in hate_labels if fold(label) not in known]:
         raise OhaeError(f"{model} has no label {unknown[0]!r}; its labels are {listed(labels)}")
@@ -77,7 +79,7 @@ class Regrouped:
         """`task` names a task or else an output. A task that is no output's, such as BEEP!'s, stands for `hate`."""
         task = _chosen_task(name, list(model.tasks), task)
         classes = model.tasks[task]
-        flagged = hateful_columns(name, classes, hate_labels or classes[1:])
+        flagged = hateful_columns(name, classes, hate_labels) if hate_labels else list(range(1, len(classes)))
         if (output := output_of(task)) is None:
             return cls(model, {HATE: Head(task, flagged, Output(threshold=manifest.threshold))}, HATE)
         heads = {
@@ -95,6 +97,24 @@ class Regrouped:
             return {task: np.empty((0, 2)) for task in self.tasks}
         logits = self.model.logits(texts, occluded)
         return {task_of(output): head.two_logits(logits) for output, head in self.heads.items()}
+
+    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
+        """A row of calibrated log-odds for each head. For one text, `logits` can cost more than the model does."""
+        if not texts or self._calibration is None:
+            return np.array([pair[:, 1] - pair[:, 0] for pair in self.logits(texts, occluded).values()])
+        logits = self.model.logits(texts, occluded)
+        pairs = np.array([logits[head.task] for head in self.heads.values()], dtype=np.float64)
+        slopes, intercepts = self._calibration
+        margins: Floats = slopes * (pairs[..., 1] - pairs[..., 0]) + intercepts
+        return margins
+
+    @cached_property
+    def _calibration(self) -> Floats | None:
+        """A column of slopes and one of intercepts, if every head flags the second of two classes."""
+        heads = self.heads.values()
+        if any(head.flagged != [1] or len(self.model.tasks[head.task]) > 2 for head in heads):
+            return None
+        return np.array([[[head.settings.slope] for head in heads], [[head.settings.intercept] for head in heads]])
 
 
 def _chosen_task(model: str, tasks: Sequence[str], name: str | None) -> str:

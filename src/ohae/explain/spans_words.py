@@ -1,0 +1,74 @@
+"""The words that a span may be made of, and which of them only name a group."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from ohae.corpora import groups
+from ohae.text.normalise import Span, normalise
+
+MASK = "*"
+
+# Letters and digits, with the accents and invisible characters that are typed among them.
+_LETTER = r"[^\W_]"
+_PIECE = re.compile(rf"{_LETTER}+(?:[\u0300-\u036f]+{_LETTER}*|[\u00ad\u200b-\u200f\u2060\ufeff]+{_LETTER}+)*")
+_MASKED = re.compile(rf"{_LETTER}|[\u0300-\u036f]")
+_DISGUISE = re.compile(r"\S{1,3}")
+_PARTICLES = (
+    "들|분|님|인|사람|은|는|이|가|을|를|의|도|만|와|과|랑|에게|에서|에|한테|께서|으로|로|란|라는|라서|라면|라고|나|야|아|"
+    "보다|처럼|같이|부터|까지|끼리|마저|조차|요|다|네|[ㅋㅎㅠㅜ]"
+)
+# `GROUPS` has these slurs, and terms.tsv does not mark them.
+_OTHER_SLURS = (
+    "여편네 계집 기집 한녀 김여사 한남들 냄져 김치남 개저씨 메갈 노친네 늙은이 할망구 영감탱 잼민 불체자 외노자 짱개 짱께 "
+    "짱꼴라 쪽발 쪽빠리 조센징 조센진 양키 절라도 홍어 멍청도 깜둥 껌둥 검둥이 니그로 코쟁이 흰둥이 예수쟁이 저능아 "
+    "정박아 좌좀 빨갱이"
+).split()
+_SLUR_ENDINGS = ("놈", "충", "새끼", "것", "꼴통")
+
+
+def words_of(text: str) -> list[Span]:
+    """Runs of letters and digits. Marks beside a lone letter are taken for a disguise, so 바.보 is one word."""
+    words: list[Span] = []
+    previous = ""
+    for piece in _PIECE.finditer(text):
+        start, end = piece.span()
+        joined = words and _DISGUISE.fullmatch(text, words[-1][1], start)
+        if joined and (is_lone_letter(previous) or is_lone_letter(piece[0])):
+            start = words.pop()[0]
+        words.append((start, end))
+        previous = piece[0]
+    return words
+
+
+def is_lone_letter(word: str) -> bool:
+    return len(word) <= 3 and len(normalise(word)) == 1  # A decomposed syllable has up to three characters.
+
+
+def plain_names(words: list[str]) -> set[int]:
+    """The places of the words that, alone or with their neighbours, are a group's plain name and its particles."""
+    line = " ".join(normalise(word) if word.isalnum() else "".join(_MASKED.findall(normalise(word))) for word in words)
+    places = set()
+    for found in _plain_name().finditer(line):
+        first = line.count(" ", 0, found.start())
+        places |= set(range(first, first + found[0].count(" ") + 1))
+    return places
+
+
+def masked(text: str, spans: list[Span]) -> str:
+    """An asterisk for each letter in `spans`, which are in order. Spaces, punctuation and emoji stay."""
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], _MASKED.sub(MASK, text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+@cache
+def _plain_name() -> re.Pattern[str]:
+    table = (Path(groups.__file__).parent / "written" / "terms.tsv").read_text(encoding="utf-8")
+    is_slur = {cells[0]: cells[2] == "1" for line in table.splitlines()[1:] if line and (cells := line.split("\t"))}
+    terms = {term for each in groups.GROUPS.values() for term in each if not term.endswith(_SLUR_ENDINGS)}
+    names = {term for term in (terms - set(_OTHER_SLURS)) | is_slur.keys() if not is_slur.get(term)}
+    choices = "|".join(" ?".join(map(re.escape, name.split())) for name in sorted(names, key=lambda n: (-len(n), n)))
+    return re.compile(rf"(?<!\S)(?:{choices}){{1,2}}(?: 사람)?(?:{_PARTICLES}){{0,6}}(?!\S)")
