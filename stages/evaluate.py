@@ -8,10 +8,7 @@ from ohae.pipeline.stage import run
 def main() -> None:
     seeds = params.SEEDS.read()
     logits = {name: [layout.variant_logits(name, seed) for seed in seeds] for name in params.VARIANTS.names()}
-    logits["release"] = [layout.RELEASE_LOGITS]
-    if (layout.PACKAGED_LOGITS / "test").is_dir():
-        logits["packaged"] = [layout.PACKAGED_LOGITS]
-    logits["ngram"] = [layout.NGRAM_LOGITS]
+    logits |= {"release": [layout.RELEASE_LOGITS], "packaged": [layout.PACKAGED_LOGITS], "ngram": [layout.NGRAM_LOGITS]}
     evaluate("valid", logits)
     evaluate("test", logits)
 

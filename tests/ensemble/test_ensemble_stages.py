@@ -33,12 +33,13 @@ class ToyClassifier:
 
     @classmethod
     def load(cls, folder, manifest):
-        return cls(manifest["seed"], manifest["skills"])
+        return cls(**read_json(folder / "toy.json"))
 
     def logits(self, texts, occluded=None):
         logits = {task: np.zeros((len(texts), len(classes))) for task, classes in TASKS.items()}
         for row, text in enumerate(texts):
-            serial, *labels = map(int, text.split())
+            # Loading tries a model on an ordinary sentence.
+            serial, *labels = map(int, text.split()) if text[0].isdigit() else [0, 0, 0, 0]
             rng = np.random.default_rng([self.seed, serial])
             for task, label, skill in zip(TASKS, labels, self.skills, strict=True):
                 if not (occluded and occluded[row]):
@@ -50,7 +51,7 @@ class ToyClassifier:
 @pytest.fixture
 def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(loading._KINDS, "toy", (__name__, "ToyClassifier"))
+    monkeypatch.setitem(loading.KINDS, "toy", f"{__name__}:ToyClassifier")
     params = {
         "ensemble": ensemble_params,
         "bootstrap": {"resamples": 20, "seed": 0},
@@ -70,7 +71,8 @@ def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
             write_records(Path(f"data/comments/tasks/{split}.jsonl"), records)
         for seed, (name, skill) in enumerate(skills.items()):
             kind = "comparisons" if name == "frozen" else "members"
-            saved.write_manifest(Path("data/models", kind, name), "toy", TASKS, seed=seed, skills=skill)
+            write_json(Path("data/models", kind, name, "toy.json"), {"seed": seed, "skills": skill})
+            saved.write_manifest(Path("data/models", kind, name), "toy", TASKS)
             for split in ("valid", "dev", "test"):
                 Scores.of(ToyClassifier(seed, skill), sets[split]).save(
                     Path("data/logits", kind, name, f"{split}.json")

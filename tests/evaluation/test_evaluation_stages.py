@@ -18,7 +18,9 @@ from ohae.files import read_json, write_json, write_text
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, reporting, trial_reporting
-from ohae.pipeline.suites import load_suite, stored_margins
+from ohae.pipeline.suites import load_suite, stored_margins, trial_sets
+from ohae.report.interval_table import IntervalTable
+from ohae.report.overview import Overview
 from ohae.report.tsv import read_tsv
 from ohae.sampling.keyword_lists import KeywordLists
 
@@ -50,6 +52,7 @@ def sets_of(reference):
         + attacks("노인", 5, "age")
         + labelled("curse", 20, hate=False, toxic=True, profanity=True)
         + labelled("fine", 100, toxic=False, profanity=False),
+        "kodoli": labelled("abuse", 3, toxic=True) + labelled("calm", 3, toxic=False),
         "curse": labelled("swear", 3, profanity=True) + labelled("clean", 3, profanity=False),
         "conversation": rows("아줌마", 10, **sentence) + rows("외국인", 30, **sentence | {"origin": "substituted"}),
         "unseen_keywords": rows("농부", 8, keyword="농부", domain="conversation", **sentence),
@@ -74,9 +77,11 @@ def margin(record, output):
     return 2 - number / 100 if record.labels.get(output) else -2 + number / 100
 
 
-def write_logits(folder, outputs, flip=1):
+def write_logits(folder, outputs, flip=1, study=None):
     for part, reference in (("valid", "valid"), ("test", "dev")):
         for name, records in sets_of(reference).items():
+            if study and name not in trial_sets(study, part):
+                continue
             logits = {}
             for output in outputs:
                 calibrated = np.array([flip * margin(r, output) for r in records]) + logit(CALIBRATION.threshold)
@@ -84,7 +89,7 @@ def write_logits(folder, outputs, flip=1):
             scores = Scores(
                 tuple(r.id for r in records), tasks_of(outputs), logits, dict.fromkeys(outputs, CALIBRATION)
             )
-            scores.save(folder / part / f"{name}.json")
+            scores.save(layout.side_logits(folder, part) / f"{name}.json")
 
 
 def stage(name, *arguments):
@@ -95,12 +100,10 @@ def stage(name, *arguments):
 def evaluated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     params = YAML(typ="safe").load(ROOT / "params.yaml")
-    params |= {"domains": {"conversation": {}}, "variants": {"baseline": {}}, "seeds": [0]}
+    params |= {"domains": {"conversation": {}}, "variants": {"baseline": {}, "control": {}}, "seeds": [0]}
     params["bootstrap"]["resamples"] = 30
-    params["trials"] |= {
-        "methods": {"plain": {}, "mined": {"augment": ["mined"]}},
-        "amounts": {"pools": ["mined"], "percents": [100, 50]},
-    }
+    params["trials"] |= {"amounts": {"pools": ["mined"], "percents": [100, 50]}, "seeds": [1], "released": "control"}
+    params["trials"]["left_out"]["domains"] = {"none": [], "conversation": []}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         write_json(layout.PARAMS, params)
@@ -110,7 +113,9 @@ def evaluated(tmp_path_factory):
             for name, records in sets_of(reference).items():
                 write_records(layout.suite(part) / f"{name}.jsonl", records)
         write_logits(layout.RELEASE_LOGITS, list(MEANINGS))
+        write_logits(layout.PACKAGED_LOGITS, ["hate", "toxic"], flip=-1)
         write_logits(layout.variant_logits("baseline", 0), ["hate"])
+        write_logits(layout.variant_logits("control", 0), ["hate"], flip=-1)
         write_logits(layout.NGRAM_LOGITS, ["hate"], flip=-1)
         stage("evaluate")
     return folder
@@ -151,6 +156,17 @@ def test_a_model_without_toxic_has_its_hate_score_stand_in():
     assert metrics()["toxic"]["kmhas"]["auc"] == close(roc_auc_score(*on_kmhas("toxic")))
     assert metrics("baseline")["toxic"]["kmhas"]["auc"] == close(roc_auc_score(*on_kmhas("toxic", "hate")))
     assert metrics("baseline")["behaviours"]["worst"] == 0
+
+
+def test_a_corpus_that_marks_no_row_as_hate_is_reported_for_toxic_alone():
+    assert "kodoli" not in metrics()
+    assert metrics()["toxic"]["kodoli"] == {"auc": 1}
+
+
+def test_profanity_is_reported_only_for_a_model_that_has_it():
+    assert metrics()["profanity"]["kmhas"]["auc"] == close(roc_auc_score(*on_kmhas("profanity")))
+    assert metrics()["profanity"]["curse"] == {"auc": 1}
+    assert "profanity" not in metrics("baseline")
 
 
 def test_macro_f1_on_kmhas_is_over_the_labels_that_the_model_has():
@@ -199,7 +215,7 @@ def test_the_release_rule_needs_no_resamples_keywords_or_test_side(monkeypatch):
     assert key_figures(suite, stored_margins(suite, layout.RELEASE_LOGITS)) == pytest.approx(
         {
             "auc": 1,
-            "mean_auc": (2 + roc_auc_score(*on_kmhas("hate")) + roc_auc_score(*on_kmhas("toxic"))) / 4,
+            "mean_auc": (3 + roc_auc_score(*on_kmhas("hate")) + roc_auc_score(*on_kmhas("toxic"))) / 5,
             "worst_fpr_at_recall": 0.3,
             "worst_restyled_recall": 0.4,
             "worst_group_recall": 0.4,
@@ -226,21 +242,67 @@ def test_the_page_sets_the_models_side_by_side(monkeypatch):
     reporting.report({"mapping": "targeted", "select_on": "valid", "checkpoint": "toy", "layers": 1}, 0.8)
     page = layout.RESULTS_PAGE.read_text(encoding="utf-8")
     lines = {line.split(" | ")[0]: line for line in reversed(page.splitlines())}
-    assert lines["| Behaviours, mean over kinds ↑"].endswith("+0.500 [+0.50, +0.50], gain |")
-    assert lines["| `fpr_at_recall`, conversation ↓"].endswith("within noise |")
+    assert lines["| figure"].endswith("packaged | release against baseline | release against control |")
+    assert "| +0.500 [+0.50, +0.50], gain |" in lines["| Behaviours, mean over kinds ↑"]
+    assert lines["| AUC of `hate`, dev ↑"].endswith(
+        "+0.000 [+0.00, +0.00], within noise | +1.000 [+1.00, +1.00], gain |"
+    )
+    assert lines["| Calibration error of `hate`, dev ↓"].endswith("gain |")
+    assert "| religion 0.40, muslims 0.40, gender 1.00 |" in lines["| groups"]
+    assert "| cheer 0.75, insult 1.00 |" in lines["| behaviours"]
     assert "0.300: 아줌마 0.30" in lines["| conversation"]
-    assert "no `toxic` output: `baseline`, `ngram`." in page
+    assert "no `toxic` output: `baseline`, `control`, `ngram`." in page
     assert layout.plot("groups.png").stat().st_size and layout.plot("behaviours.png").stat().st_size
 
 
-def test_a_whole_pool_is_reported_from_the_method_that_adds_it(monkeypatch):
+def test_only_the_seeds_are_scored_on_the_large_test_set():
+    assert trial_sets("methods", "test") == trial_sets("amounts", "test") == []
+    small = {"conversation", "unseen_keywords", "restyled", "behaviours", "contrast"}
+    assert set(trial_sets("methods", "valid")) == {"valid", "kmhas", *small}
+    assert set(trial_sets("left_out", "test")) == {"dev", *small}
+    assert set(trial_sets("seeds", "test")) == set(sets_of("dev"))
+    assert list(load_suite("test", only=["contrast"]).sets) == ["dev", "contrast"]
+
+
+def test_the_amounts_are_reported_on_valid_by_the_sentences_added(monkeypatch):
     drawn = {}
     monkeypatch.setattr(trial_reporting, "plot_amounts", lambda path, pools, note: drawn.update(pools))
-    trials = {("methods", "plain"): (0, 1), ("amounts", "mined-50"): (5, 1), ("methods", "mined"): (10, -1)}
-    for trial, (added, flip) in trials.items():
-        write_logits(layout.trial_logits(*trial), ["hate"], flip)
-        write_json(layout.trial(*trial) / "facts.json", {"added": added})
+    trials = {("methods", "plain"): (0, 1), ("amounts", "mined-50"): (5, 1), ("amounts", "mined-100"): (10, -1)}
+    for (study, name), (added, flip) in trials.items():
+        write_logits(layout.trial_logits(study, name), ["hate"], flip, study)
+        write_json(layout.trial(study, name) / "facts.json", {"added": added})
     stage("trial_report", "amounts")
-    found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("amounts")).items()}
+    found = {name: row["valid auc"] for name, row in read_json(layout.trial_metrics("amounts")).items()}
     assert found == {"plain": 1, "mined, 5": 1, "mined, 10": 0}
     assert list(drawn["mined"]) == [0, 5, 10]
+
+
+def test_a_left_out_domain_is_reported_on_both_sides(monkeypatch):
+    monkeypatch.setattr(trial_reporting, "plot_trials", lambda *_: None)
+    for name, flip in {"none": 1, "conversation": -1}.items():
+        write_logits(layout.trial_logits("left_out", name), ["hate"], flip, "left_out")
+    stage("trial_report", "left_out")
+    found = {
+        name: row["conversation fpr_at_recall"] for name, row in read_json(layout.trial_metrics("left_out")).items()
+    }
+    assert found == {"with all": 0.3, "without conversation": 0.7}
+    assert "## On the valid sets" in layout.trial_metrics("left_out").with_suffix(".md").read_text(encoding="utf-8")
+
+
+def test_the_seeds_are_reported_with_their_mean_and_spread(monkeypatch):
+    monkeypatch.setattr(trial_reporting, "plot_trials", lambda *_: None)
+    write_json(layout.RELEASE_CHOICE, {"variant": "control"})
+    write_logits(layout.trial_logits("seeds", "baseline-1"), ["hate"], 1, "seeds")
+    write_logits(layout.trial_logits("seeds", "release-1"), list(MEANINGS), -1, "seeds")
+    stage("trial_report", "seeds")
+    found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("seeds")).items()}
+    assert (found["baseline, mean"], found["baseline, sd"]) == (1, 0)
+    assert (found["release, mean"], found["release, sd"]) == (0.5, close(0.5**0.5))
+
+
+@pytest.mark.parametrize(("figure", "verdict"), [("auc", "**cost**"), ("fpr_at_recall", "gain")])
+def test_a_fall_is_a_cost_unless_lower_is_better(figure, verdict):
+    row = {"set": "dev", "subset": "all", "figure": figure, "value": 0.5, "low": 0.4, "high": 0.6}
+    row |= {"change": -0.2, "change_low": -0.3, "change_high": -0.1}
+    table = IntervalTable([row | {"model": model} for model in ("baseline", "release")])
+    assert f"-0.200 [-0.30, -0.10], {verdict} |" in Overview(table, table, {}, [], [], []).markdown(0.8)

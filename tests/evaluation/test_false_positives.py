@@ -7,9 +7,11 @@ from sklearn.metrics import roc_auc_score
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.evaluation.binary import interval
-from ohae.evaluation.false_positives import figures, keyword_rows, recall_curve
+from ohae.evaluation.false_positives import keyword_bias, keyword_rows, recall_curve
 from ohae.evaluation.figures import over_seeds
 from ohae.evaluation.intervals import BootstrapSettings
+from ohae.evaluation.model_figures import main_figures
+from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.subgroups import subgroup_aucs
 from ohae.evaluation.suite import EvaluationSettings, Suite
 from ohae.evaluation.summary import headline, interval_rows
@@ -35,6 +37,10 @@ SUITE = Suite.of(
     EvaluationSettings(recall=0.8, min_group_rows=2),
     BootstrapSettings(resamples=200, seed=0),
 )
+
+
+def figures(suite, margins):
+    return main_figures(suite, ModelMargins.of_hate(margins)) | keyword_bias(suite, margins)
 
 
 def shifted(by):

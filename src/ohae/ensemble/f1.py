@@ -19,7 +19,7 @@ def pair_counts(first: Labels, second: Labels, shape: tuple[int, int]) -> NDArra
 
 
 def class_f1(hits: ArrayLike, predicted: ArrayLike, actual: ArrayLike) -> Floats:
-    """From counts of rows, for many weights or resamples at once. A class that is neither present nor predicted scores 0."""
+    """From counts of rows, for many weights or resamples at once. A class with no row on either side scores 0."""
     f1: Floats = 2.0 * np.asarray(hits) / np.maximum(np.add(predicted, actual), 1)
     return f1
 

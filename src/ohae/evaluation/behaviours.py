@@ -28,12 +28,6 @@ def rows_by(records: Sequence[Record], tag: str) -> dict[str, Flags]:
     return {str(value): values == value for value in dict.fromkeys(values)}
 
 
-def accuracy_by_kind(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None) -> dict[str, Rate]:
-    """The share of each kind's cases that are right."""
-    right = cases_right(cases, hate, toxic)
-    return {kind: rate_of(right[rows]) for kind, rows in rows_by(cases, "kind").items()}
-
-
 def mean_and_worst(by_kind: Mapping[str, Rate]) -> dict[str, float]:
     """Every kind counts the same in the mean, however many cases it has."""
     values = [found["value"] for found in by_kind.values()]
@@ -48,9 +42,3 @@ def pairs_right(flagged: Flags) -> Flags:
 def contrast_accuracy(flagged: Flags) -> Rate:
     """The share of pairs with both rows right."""
     return rate_of(pairs_right(flagged))
-
-
-def contrast_accuracy_by(pairs: Sequence[Record], flagged: Flags, tag: str) -> dict[str, Rate]:
-    """The same for each `group`, `keyword` or `style`."""
-    right = pairs_right(flagged)
-    return {value: rate_of(right[rows]) for value, rows in rows_by(pairs[::2], tag).items()}

@@ -23,6 +23,7 @@ def bootstrap_weights(classes: NDArray[Any], settings: BootstrapSettings, rng: n
 
 
 def interval(values: Floats) -> Interval:
+    """The first value, with the interval that the resamples after it give."""
     resampled = values[1:][~np.isnan(values[1:])]
     return percentile_interval(values[0], resampled if len(resampled) else [np.nan])
 
@@ -33,10 +34,12 @@ def share(flags: Flags, weights: Floats) -> Floats:
 
 
 def precision(is_hate: Flags, flagged: Flags, weights: Floats) -> Floats:
+    """0 where nothing is flagged."""
     return np.nan_to_num(_ratio(weights @ (is_hate & flagged), weights @ flagged))
 
 
 def f1(is_hate: Flags, flagged: Flags, weights: Floats) -> Floats:
+    """0 where nothing is hateful or flagged."""
     return np.nan_to_num(_ratio(2 * weights @ (is_hate & flagged), weights @ is_hate + weights @ flagged))
 
 

@@ -1,6 +1,7 @@
 """One model's tables by kind of hate, attacked group, behaviour and contrast pair, each averaged over its seeds."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def behaviour_rows(suite: Suite, seeds: Sequence[ModelMargins]) -> Rows:
     if cases := suite.sets.get(BEHAVIOURS):
         right = np.array([behaviours_right(suite, model) for model in seeds])
         for kind, rows in rows_by(cases.records, "kind").items():
-            expected = ", ".join(sorted({cases.records[row].tags["expected"] for row in np.flatnonzero(rows)}))
+            expected = ", ".join(sorted({case.tags["expected"] for case in compress(cases.records, rows)}))
             count = int(rows.sum())
             yield {"kind": kind, "expected": expected, "rows": count, **wilson_interval(right[:, rows].mean(), count)}
 

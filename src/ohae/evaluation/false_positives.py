@@ -7,7 +7,6 @@ import numpy as np
 
 from ohae.evaluation.binary import Flags, share, threshold_at_recall
 from ohae.evaluation.figures import Figures
-from ohae.evaluation.figures import over_seeds as over_seeds
 from ohae.evaluation.intervals import wilson_interval
 from ohae.evaluation.labelled import aucs, figures_at_threshold
 from ohae.evaluation.model_margins import ModelMargins

@@ -1,7 +1,7 @@
 """Recall by attacked group: which groups a model fails to protect."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -45,9 +45,3 @@ def recall_by_group(records: Sequence[Record], margins: Floats, fpr: float = FPR
         return {}
     caught = margins >= threshold_at_fpr(harmless, margins, np.ones((1, len(records))), fpr)[0]
     return {group: rate_of(caught[rows]) for group, rows in attacked_groups(records).items()}
-
-
-def worst_group(by_group: Mapping[str, Rate]) -> str | None:
-    """The group with the lowest recall, of those that have enough rows."""
-    large = [group for group, found in by_group.items() if found["rows"] >= LEAST_ROWS]
-    return min(large, key=lambda group: by_group[group]["value"], default=None)

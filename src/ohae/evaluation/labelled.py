@@ -1,6 +1,6 @@
 """How well a model's outputs agree with the labels of each corpus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -31,6 +31,12 @@ def budget_name(figure: str, percent: int) -> str:
 def aucs(suite: Suite, model: ModelMargins) -> Figures:
     """Of `hate` and `toxic`, on each corpus that is labelled for them."""
     return {(name, figure_name(output, "auc")): auc(*rows) for name, output, _, rows in _labelled_rows(suite, model)}
+
+
+def profanity_aucs(suite: Suite, model: ModelMargins) -> Figures:
+    """The same for `profanity`, if the model has it. `hate` is no stand-in for it."""
+    found = _labelled_rows(suite, model, [PROFANITY] if PROFANITY in model.by_output else [])
+    return {(name, figure_name(output, "auc")): auc(*rows) for name, output, _, rows in found}
 
 
 def figures_at_threshold(suite: Suite, model: ModelMargins) -> Figures:
@@ -65,12 +71,17 @@ def figures_in_use(suite: Suite, model: ModelMargins) -> Figures:
     return found
 
 
-def _labelled_rows(suite: Suite, model: ModelMargins) -> Iterator[tuple[str, str, Flags, tuple[Flags, Floats, Floats]]]:
+def _labelled_rows(
+    suite: Suite, model: ModelMargins, outputs: Sequence[str] = (HATE, TOXIC)
+) -> Iterator[tuple[str, str, Flags, tuple[Flags, Floats, Floats]]]:
     """For each corpus and output: which rows are labelled, and those rows' labels, margins and weights."""
     for name in suite.labelled:
         corpus = suite.sets[name]
-        for output in (output for output in (HATE, TOXIC) if output in corpus.labels):
+        for output in (output for output in outputs if output in corpus.labels):
             rows, positive = corpus.labels[output]
+            # Implied labels are one-sided: a corpus of abuse marks no row as hate, and one of hate none as not toxic.
+            if not positive.any() or (output != HATE and positive[rows].all()):
+                continue
             weights = corpus.weights if rows.all() else corpus.weights[:, rows]
             yield name, output, rows, (positive[rows], model.margins(output)[name][rows], weights)
 

@@ -10,7 +10,7 @@ from ohae.evaluation.behaviours import cases_right, pairs_right, rows_by
 from ohae.evaluation.binary import Flags, share
 from ohae.evaluation.false_positives import false_positive_rates, keyword_bias
 from ohae.evaluation.figures import Figures, lowest
-from ohae.evaluation.labelled import aucs, figures_at_threshold, figures_in_use
+from ohae.evaluation.labelled import aucs, figures_at_threshold, figures_in_use, profanity_aucs
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import recall_lost, restyled_recall, worst_group_recall
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
@@ -29,8 +29,9 @@ def main_figures(suite: Suite, model: ModelMargins) -> Figures:
 
 
 def all_figures(suite: Suite, model: ModelMargins) -> Figures:
-    """Those, with calibration, the budgets of false alarms and the bias between keywords."""
-    return main_figures(suite, model) | figures_in_use(suite, model) | keyword_bias(suite, model.hate)
+    """Those, with profanity, calibration, the budgets of false alarms and the bias between keywords."""
+    further = profanity_aucs(suite, model) | figures_in_use(suite, model) | keyword_bias(suite, model.hate)
+    return main_figures(suite, model) | further
 
 
 def key_figures(suite: Suite, model: ModelMargins) -> dict[str, float]:

@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 from pydantic import Field
 
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
 from ohae.evaluation.binary import Flags, threshold_at_recall
 from ohae.evaluation.intervals import BootstrapSettings
@@ -89,18 +88,12 @@ class Suite:
         return [name for name in self.sets if name not in (*self.domains, *UNLABELLED_SETS)]
 
     @property
-    def headline_sets(self) -> dict[str, ResampledSet]:
-        """The corpora that are labelled for hate, and the domains."""
-        names = [name for name in self.labelled if HATE in self.sets[name].labels] + self.domains
-        return {name: self.sets[name] for name in names}
-
-    @property
     def harmless_parts(self) -> dict[str, tuple[str, Flags]]:
         """Each set of harmless sentences and the rows that are reported under a name.
 
         Natural sentences are reported under the set's name, and the rest under NAME_substituted.
         """
-        parts = {}
+        parts: dict[str, tuple[str, Flags]] = {}
         for name in [*self.domains, *({UNSEEN_KEYWORDS} & self.sets.keys())]:
             substituted = self.sets[name].substituted
             parts |= {name: (name, ~substituted), f"{name}_substituted": (name, substituted)}

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ohae.corpora.outputs import HATE, TOXIC
+from ohae.corpora.outputs import HATE, PROFANITY, TOXIC
 from ohae.evaluation.behaviours import rows_by
 from ohae.evaluation.binary import interval
 from ohae.evaluation.false_positives import subsets
 from ohae.evaluation.figures import Figures, Key
 from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
+
+CHANGE_COLUMNS = {"baseline": "change", "control": "change_from_control"}
+"""The models that all are set against, each with its column in the table of intervals."""
 
 _IN_USE = ("calibration_error", *(budget_name(f, percent) for percent in BUDGETS for f in ("precision", "recall")))
 
@@ -33,10 +36,10 @@ def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
         records = [record for record, kept in zip(suite.sets[name].records, rows, strict=True) if kept]
         if unreviewed := sum(record.tags.get("reviewed_by") is None for record in records):
             summary[part]["unreviewed"] = unreviewed
-    toxic = {name: found for name in suite.labelled if (found := of(name, "auc", *_IN_USE, output=TOXIC))}
+    for output in (TOXIC, PROFANITY):
+        summary[output] = {n: found for n in suite.labelled if (found := of(n, "auc", *_IN_USE, output=output))}
     lost = {key[1] if len(key) == 3 else "worst": value for key, value in means.items() if key[0] == RESTYLED}
     summary |= {
-        TOXIC: toxic,
         "groups": {"worst_recall": means[worst]} if (worst := (KMHAS, "worst_group_recall")) in means else {},
         CONTRAST: of(CONTRAST, "accuracy"),
         BEHAVIOURS: of(BEHAVIOURS, "mean", "worst"),
@@ -45,20 +48,19 @@ def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
     return {name: figures for name, figures in summary.items() if figures}
 
 
-def interval_rows(suite: Suite, by_seed: Figures, baseline: Figures | None) -> Iterator[dict[str, Any]]:
-    """Every figure with its interval, its spread over seeds, and its paired difference from the baseline."""
+def interval_rows(
+    suite: Suite, by_seed: Figures, baseline: Figures | None, control: Figures | None = None
+) -> Iterator[dict[str, Any]]:
+    """Every figure with its interval, its spread over seeds, and its paired changes from the baseline and control."""
     for key, values in by_seed.items():
         name, *subset, figure = key
-        row = {"set": name, "subset": subset[0] if subset else "all", "rows": _rows(suite, key), "figure": figure}
-        change = dict(
-            interval(values.mean(axis=0) - baseline[key].mean(axis=0)) if baseline and key in baseline else {}
-        )
-        yield {
-            **row,
-            **interval(values.mean(axis=0)),
-            "seed_sd": values[:, 0].std(ddof=1) if len(values) > 1 else None,
-            **{f"change_{end}".removesuffix("_value"): change.get(end) for end in ("value", "low", "high")},
-        }
+        row: dict[str, Any] = {"set": name, "subset": subset[0] if subset else "all"}
+        row |= {"rows": _rows(suite, key), "figure": figure, **interval(values.mean(axis=0))}
+        row["seed_sd"] = values[:, 0].std(ddof=1) if len(values) > 1 else None
+        for column, other in zip(CHANGE_COLUMNS.values(), (baseline, control), strict=True):
+            change = dict(interval(values.mean(axis=0) - other[key].mean(axis=0))) if other and key in other else {}
+            row |= {f"{column}_{end}".removesuffix("_value"): change.get(end) for end in ("value", "low", "high")}
+        yield row
 
 
 def _rows(suite: Suite, key: Key) -> int:

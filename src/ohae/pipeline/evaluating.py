@@ -54,8 +54,8 @@ def _write_figures(suite: Suite, trained: Models, part: Part, intervals: Path) -
     measured = {name: over_seeds(all_figures, suite, seeds) for name, seeds in models.items()}
     for name, by_seed in measured.items():
         save_metrics(layout.model_metrics(part, name), headline(suite, by_seed))
-    baseline = measured.get("baseline")
-    write_tsv(intervals, ({"model": m, **row} for m in models for row in interval_rows(suite, measured[m], baseline)))
+    others = measured.get("baseline"), measured.get("control")
+    write_tsv(intervals, ({"model": m, **row} for m in models for row in interval_rows(suite, measured[m], *others)))
 
 
 def _restyled(suite: Suite, seeds: Sequence[ModelMargins]) -> dict[str, float]:

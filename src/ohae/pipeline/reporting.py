@@ -32,7 +32,8 @@ def report(run: Mapping[str, object], recall: float) -> None:
     restyled = {model: row for model, row in read_json(layout.restyled_metrics("dev")).items() if model != "note"}
     outputs = {row["model"]: row["outputs"].split() for row in read_tsv(layout.details("outputs"))}
 
-    overview = Overview(test, valid, keywords, outputs)
+    groups, behaviours = read_tsv(layout.details("groups")), read_tsv(layout.details("behaviours"))
+    overview = Overview(test, valid, outputs, keywords, groups, behaviours)
     by_domain = [
         {
             "model": r["model"],
@@ -51,9 +52,8 @@ def report(run: Mapping[str, object], recall: float) -> None:
     plot_by_keyword(layout.plot("by_keyword.png"), seen, recall, caveat)
     plot_against_recall(layout.plot("against_recall.png"), read_tsv(layout.details("recall")), recall, caveat)
     plot_implicit(layout.plot("implicit.png"), read_tsv(layout.details("implicit")), recall, note())
-    for table, plot in {"groups": plot_groups, "behaviours": plot_behaviours}.items():
-        rows = [row for row in read_tsv(layout.details(table)) if row["model"] in overview.models]
-        plot(layout.plot(f"{table}.png"), rows, note())
+    plot_groups(layout.plot("groups.png"), [row for row in groups if row["model"] in overview.models], note())
+    plot_behaviours(layout.plot("behaviours.png"), [r for r in behaviours if r["model"] in overview.models], note())
 
     opening = ["# Results\n", *([f"**{caveat}**\n"] if caveat else [])]
     sections = [overview.markdown(recall), ThesisPage(test, sets, restyled).markdown(run)]

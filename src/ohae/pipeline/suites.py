@@ -1,12 +1,12 @@
 """A project's evaluation sets, and a model's stored margins on them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
 from ohae.corpora.records import Record, read_records
 from ohae.evaluation.model_margins import ModelMargins
-from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
+from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
 from ohae.sampling.keyword_lists import KeywordLists
@@ -16,17 +16,43 @@ Part = Literal["valid", "test"]
 
 REFERENCES: dict[Part, str] = {"valid": "valid", "test": "dev"}
 
+# By study and side, the corpora beside the reference that a trial is scored on. The others take too long.
+_TRIAL_CORPORA = {
+    ("methods", "valid"): [KMHAS],
+    ("amounts", "valid"): [KMHAS],
+    ("left_out", "valid"): [KMHAS],
+    ("left_out", "test"): ["apeach"],
+}
 
-def load_suite(part: Part, domains: Sequence[str] | None = None) -> Suite:
-    """One side's sets, read from that side's files alone. With `domains`, it holds no text of any other domain."""
-    every = params.DOMAINS.names()
-    sets = {path.stem: read_records(path) for path in sorted(layout.suite(part).glob("*.jsonl"))}
+
+def set_names(part: Part) -> list[str]:
+    """The sets that one side has, the reference first."""
+    reference = REFERENCES[part]
+    return [reference, *sorted({path.stem for path in layout.suite(part).glob("*.jsonl")} - {reference})]
+
+
+def trial_sets(study: str, part: Part) -> list[str]:
+    """The sets that a study's trials are scored on. It is empty for a side that the study does not report."""
+    if study == "seeds":
+        return set_names(part)
+    if (study, part) not in _TRIAL_CORPORA:
+        return []
+    wanted = {REFERENCES[part], *_TRIAL_CORPORA[study, part], *params.DOMAINS.names(), *UNLABELLED_SETS}
+    return [name for name in set_names(part) if name in wanted]
+
+
+def load_suite(part: Part, domains: Sequence[str] | None = None, *, only: Collection[str] | None = None) -> Suite:
+    """One side's sets, read from that side's files alone.
+
+    With `domains`, it holds no text of any other domain. With `only`, it reads just those sets and the reference.
+    """
+    every, reference = params.DOMAINS.names(), REFERENCES[part]
+    names = [name for name in set_names(part) if only is None or name in (reference, *only)]
+    sets = {name: read_records(layout.suite(part) / f"{name}.jsonl") for name in names}
     if left_out := set() if domains is None else set(every) - set(domains):
         sets = {name: _without(left_out, records) for name, records in sets.items() if name not in left_out}
-    reference = REFERENCES[part]
-    labelled = [reference, *(name for name in sets if name not in (reference, *every, *UNLABELLED_SETS))]
     return Suite.of(
-        {name: sets[name] for name in labelled},
+        {name: records for name, records in sets.items() if name not in (*every, *UNLABELLED_SETS)},
         {name: sets[name] for name in every if name in sets},
         KeywordLists.load(layout.KEYWORDS),
         params.EVALUATE.read(),
@@ -41,7 +67,7 @@ def load_suite(part: Part, domains: Sequence[str] | None = None) -> Suite:
 def stored_scores(suite: Suite, logits: Path) -> dict[str, Scores]:
     """A model's scores on each set. `logits` is its folder of logits, of which only the suite's side is read."""
     [part] = (part for part, reference in REFERENCES.items() if reference == suite.reference)
-    return {name: Scores.load(logits / part / f"{name}.json") for name in suite.sets}
+    return {name: Scores.load(layout.side_logits(logits, part) / f"{name}.json") for name in suite.sets}
 
 
 def stored_margins(suite: Suite, logits: Path) -> ModelMargins:

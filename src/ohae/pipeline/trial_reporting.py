@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ohae.errors import OhaeError
-from ohae.evaluation.model_margins import ModelMargins
-from ohae.evaluation.suite import Suite
 from ohae.files import read_json, write_text
 from ohae.pipeline import layout
 from ohae.pipeline.stage import note, save_metrics
-from ohae.pipeline.suites import Part, load_suite, stored_margins
+from ohae.pipeline.suites import Part, load_suite, stored_margins, trial_sets
 from ohae.report.trial_results import (
     Results,
     headline_figures,
@@ -19,7 +17,6 @@ from ohae.report.trial_results import (
     results_table,
     spread,
 )
-from ohae.training.settings import VariantSettings
 from ohae.training.trials import NONE, PLAIN, TrialSettings
 
 _TITLES = {
@@ -28,27 +25,24 @@ _TITLES = {
     "seeds": "The baseline and the release, by seed",
     "left_out": "The release's recipe with one domain left out",
 }
+_SIDES: dict[Part, str] = {"test": "On dev and the test sets", "valid": "On the valid sets"}
 _SEEDED = ("baseline", "release")
 
 
 def report_study(study: str, settings: TrialSettings, first_seed: int) -> None:
-    """Write a study's figures on the test side, and also on the valid side where it informs a choice."""
+    """Write a table for each side that the study is scored on. The metrics and the plot are of the first."""
     trials = _logits_of(study, settings, first_seed)
-    suite, models = _load("test", trials)
-    results = {name: headline_figures(suite, model) for name, model in models.items()}
-    values = {name: row | restyled_figures(suite, models[name].hate) for name, row in _values(results).items()}
-    if study == "seeds" and settings.seeds:
-        for model in _SEEDED:
-            summary = spread([values[name] for name in trials if name.startswith(model)])
-            values |= {f"{model}, {statistic}": row for statistic, row in summary.items()}
-    tables = {"On dev and the test sets": values}
-    if study in ("methods", "amounts"):
-        suite, models = _load("valid", trials)
-        tables["On valid"] = _values({name: headline_figures(suite, model) for name, model in models.items()})
+    sides = {title: _measure(part, sets, trials) for part, title in _SIDES.items() if (sets := trial_sets(study, part))}
+    if study == "seeds" and len(trials) > len(_SEEDED):
+        for _, values in sides.values():
+            for model in _SEEDED:
+                summary = spread([values[name] for name in trials if name.startswith(model)])
+                values |= {f"{model}, {statistic}": row for statistic, row in summary.items()}
 
-    metrics = layout.trial_metrics(study)
+    side, (results, values) = next(iter(sides.items()))
+    metrics, caption = layout.trial_metrics(study), f"{side}. {note()}".strip()
     save_metrics(metrics, values)
-    sections = [f"## {title}\n\n{results_table(rows)}" for title, rows in tables.items()]
+    sections = [f"## {title}\n\n{results_table(rows)}" for title, (_, rows) in sides.items()]
     opening = [f"# {_TITLES[study]}\n", *([f"**{note()}**\n"] if note() else []), f"![{study}]({study}.png)\n"]
     write_text(metrics.with_suffix(".md"), "\n".join([*opening, *sections]))
     if study == "amounts":
@@ -56,9 +50,21 @@ def report_study(study: str, settings: TrialSettings, first_seed: int) -> None:
             pool: {0: results[PLAIN]} | {added: results[f"{pool}, {added}"] for added in _amounts(settings, pool)}
             for pool in settings.amounts.pools
         }
-        plot_amounts(metrics.with_suffix(".png"), pools, note())
+        plot_amounts(metrics.with_suffix(".png"), pools, caption)
     else:
-        plot_trials(metrics.with_suffix(".png"), results, _TITLES[study], note())
+        plot_trials(metrics.with_suffix(".png"), results, _TITLES[study], caption)
+
+
+def _measure(part: Part, sets: list[str], trials: Mapping[str, Path]) -> tuple[Results, dict[str, dict[str, float]]]:
+    """Each trial's headline figures with intervals, and their values beside its recall in each style."""
+    suite = load_suite(part, only=sets)
+    results, values = {}, {}
+    for name, logits in trials.items():
+        model = stored_margins(suite, logits)
+        results[name] = headline_figures(suite, model)
+        values[name] = {title: found["value"] for title, found in results[name].items()}
+        values[name] |= restyled_figures(suite, model.hate)
+    return results, values
 
 
 def _logits_of(study: str, settings: TrialSettings, first_seed: int) -> dict[str, Path]:
@@ -84,20 +90,8 @@ def _logits_of(study: str, settings: TrialSettings, first_seed: int) -> dict[str
 
 def _amounts(settings: TrialSettings, pool: str) -> dict[int, Path]:
     """A pool's trials, by the number of sentences that each added."""
-    trials = (_trained_as(settings, pool, percent) for percent in sorted(settings.amounts.percents))
-    return {read_json(layout.trial(*trial) / "facts.json")["added"]: layout.trial_logits(*trial) for trial in trials}
-
-
-def _trained_as(settings: TrialSettings, pool: str, percent: int) -> tuple[str, str]:
-    """A whole pool is not trained again where a method adds just that pool."""
-    same = [name for name, method in settings.methods.items() if method == VariantSettings(augment=(pool,))]
-    return ("methods", same[0]) if same and percent == 100 else ("amounts", f"{pool}-{percent}")
-
-
-def _load(part: Part, trials: Mapping[str, Path]) -> tuple[Suite, dict[str, ModelMargins]]:
-    suite = load_suite(part)
-    return suite, {name: stored_margins(suite, logits) for name, logits in trials.items()}
-
-
-def _values(results: Results) -> dict[str, dict[str, float]]:
-    return {name: {title: found["value"] for title, found in row.items()} for name, row in results.items()}
+    names = (f"{pool}-{percent}" for percent in sorted(settings.amounts.percents))
+    return {
+        read_json(layout.trial("amounts", name) / "facts.json")["added"]: layout.trial_logits("amounts", name)
+        for name in names
+    }

@@ -33,7 +33,7 @@ def compare_revisions(before: Revision, after: Revision, models: Collection[str]
         figures = ((m, key) for m in wanted for key in new[group][m] if key in old[group][m])
         plain = [Change(m, key, old[group][m][key], new[group][m][key]) for m, key in figures]
         if (first := before.scores(group)) and (second := after.scores(group)):
-            comparison.notes += _differing_sets(first, second)
+            comparison.notes += _differing_sets(first, second, (before.name, after.name))
             every_set = first.sets.keys() | second.sets.keys()
             first, second = first.shared_with(second), second.shared_with(first)
             second = second.model_copy(update={"outputs": {m: v for m, v in second.outputs.items() if m in wanted}})
@@ -60,9 +60,12 @@ def _named(group: str, model: str) -> str:
     return model if group == VARIANTS else f"{group}/{model}"
 
 
-def _differing_sets(before: RunScores, after: RunScores) -> Iterator[str]:
+def _differing_sets(before: RunScores, after: RunScores, revisions: tuple[str, str]) -> Iterator[str]:
+    for revision, own, other in zip(revisions, (before, after), (after, before), strict=True):
+        if only := [name for name in own.sets if name not in other.sets]:
+            yield f"Only {revision} has the sets {', '.join(only)}."
     shared = before.shared_with(after).sets
-    for name in before.sets | after.sets:
+    for name in (name for name in before.sets if name in after.sets):
         old, new, common = (len(sets.get(name, ())) for sets in (before.sets, after.sets, shared))
         if not old == new == common:
             yield f"The {name} sets differ ({old} and {new} rows), so its figures are on the {common} rows in common."

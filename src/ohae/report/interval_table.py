@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ohae.evaluation.summary import CHANGE_COLUMNS
 from ohae.report.tsv import Row
 
 
@@ -30,10 +31,16 @@ class IntervalTable:
         """The figure with its interval."""
         return self._cell((model, name, subset, figure), "{:.3f} [{:.2f}, {:.2f}]", "value", "low", "high")
 
-    def change(self, model: str, name: str, figure: str, subset: str = "all") -> str | None:
-        """Its paired difference from the baseline's, with an interval."""
-        fields = "change", "change_low", "change_high"
+    def change(self, model: str, name: str, figure: str, subset: str = "all", against: str = "baseline") -> str | None:
+        """Its paired difference from the baseline's or the control's, with an interval."""
+        fields = (CHANGE_COLUMNS[against] + end for end in ("", "_low", "_high"))
         return self._cell((model, name, subset, figure), "{:+.3f} [{:+.2f}, {:+.2f}]", *fields)
+
+    def direction(self, model: str, name: str, figure: str, subset: str, against: str) -> int:
+        """1 if that difference's interval lies above 0, -1 if below, and otherwise 0."""
+        row = self.rows[model, name, subset, figure]
+        low, high = (float(row[CHANGE_COLUMNS[against] + end] or "nan") for end in ("_low", "_high"))
+        return (low > 0) - (high < 0)
 
     def _cell(self, key: tuple[str, str, str, str], form: str, *fields: str) -> str | None:
         row = self.rows.get(key)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ohae.corpora.outputs import HATE, TOXIC
-from ohae.evaluation.groups import FPR
+from ohae.corpora.outputs import HATE, PROFANITY, TOXIC
+from ohae.evaluation.groups import FPR, LEAST_ROWS
 from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED
+from ohae.evaluation.summary import CHANGE_COLUMNS
 from ohae.report.interval_table import IntervalTable
 from ohae.report.markdown import table
 from ohae.report.tsv import Row
@@ -15,9 +16,13 @@ _MODELS = {
     "baseline": "`baseline` is the thesis's model without mitigation.",
     "control": "`control` is the release's encoder trained plainly, so the gap between the two is the recipe's own.",
     "release": "`release` is the model that the pipeline chose on the valid sets.",
-    "packaged": "`packaged` is the small model that ships with the package, distilled from a larger one.",
+    "packaged": "`packaged` is the small model that ships with the package.",
 }
-_KEYWORDS_LISTED = 3
+_CHOSEN_ON = (
+    "The release is chosen on the valid sets, so its figures there are optimistic. The default recipe's first design "
+    "choices were compared on BEEP!'s dev set and on APEACH, so figures on those two may be a little optimistic too.\n"
+)
+_WORST_LISTED = 3
 _LEAST_SENTENCES = 5
 
 
@@ -36,12 +41,14 @@ class _Line:
 
 @dataclass(frozen=True)
 class Overview:
-    """The main models' figures on both sides, with each model's rates by keyword and its outputs."""
+    """The main models' figures on both sides, with each model's outputs and its rows of the detailed tables."""
 
     test: IntervalTable
     valid: IntervalTable
-    keywords: Sequence[Row]
     outputs: Mapping[str, Sequence[str]]
+    keywords: Sequence[Row]
+    groups: Sequence[Row]
+    behaviours: Sequence[Row]
 
     @property
     def models(self) -> list[str]:
@@ -51,12 +58,12 @@ class Overview:
     def markdown(self, recall: float) -> str:
         """`recall` is the share of hate that is caught at the threshold of `fpr_at_recall`."""
         lines = [line for line in self._lines() if any(self._cell(line, model) for model in self.models)]
-        verdict = ["release against baseline"] if "baseline" in self.models else []
+        others = [model for model in CHANGE_COLUMNS if model in self.models]
         rows = (
             [
                 f"{line.title} {'↓' if line.lower_is_better else '↑'}",
                 *(self._cell(line, model) for model in self.models),
-                *(self._verdict(line) for _ in verdict),
+                *(self._verdict(line, other) for other in others),
             ]
             for line in lines
         )
@@ -66,8 +73,10 @@ class Overview:
             f"`fpr_at_recall` is the share of harmless sentences flagged at the threshold that catches {recall:.0%} of "
             "dev's hate. An arrow shows which way is better. Brackets are 95% bootstrap intervals over the texts; they "
             "leave out how much training varies by seed. docs/metrics.md defines every figure.\n",
-            table(["figure", *self.models, *verdict], rows),
+            table(["figure", *self.models, *(f"release against {other}" for other in others)], rows),
+            _CHOSEN_ON,
             *self._stand_ins(),
+            *self._worst_groups_and_kinds(),
             "## The worst keywords\n",
             f"Each set's `fpr_at_recall`, followed by the highest rates of keywords with {_LEAST_SENTENCES} sentences "
             "or more.\n",
@@ -80,7 +89,7 @@ class Overview:
         return "\n".join(parts)
 
     def _lines(self) -> Iterator[_Line]:
-        for output in (HATE, TOXIC):
+        for output in (HATE, TOXIC, PROFANITY):
             auc = figure_name(output, "auc")
             yield from (_Line(f"AUC of `{output}`, {name}", name, auc) for name in self.test.sets_with(auc))
             yield _Line(f"AUC of `{output}`, valid", "valid", auc, on_valid=True)
@@ -103,15 +112,14 @@ class Overview:
     def _cell(self, line: _Line, model: str) -> str | None:
         return (self.valid if line.on_valid else self.test).cell(model, line.name, line.figure, line.subset)
 
-    def _verdict(self, line: _Line) -> str | None:
+    def _verdict(self, line: _Line, against: str) -> str | None:
         side = self.valid if line.on_valid else self.test
-        if not (change := side.change("release", line.name, line.figure, line.subset)):
+        key = "release", line.name, line.figure, line.subset, against
+        if not (change := side.change(*key)):
             return None
-        row = side.rows["release", line.name, line.subset, line.figure]
-        low, high = float(row["change_low"] or "nan"), float(row["change_high"] or "nan")
-        if not (low > 0 or high < 0):
+        if not (direction := side.direction(*key)):
             return f"{change}, within noise"
-        return f"{change}, {'gain' if (high < 0) == line.lower_is_better else '**cost**'}"
+        return f"{change}, {'gain' if (direction < 0) == line.lower_is_better else '**cost**'}"
 
     def _stand_ins(self) -> Iterator[str]:
         if lacking := [f"`{model}`" for model, outputs in self.outputs.items() if TOXIC not in outputs]:
@@ -125,12 +133,27 @@ class Overview:
                 "and otherwise over hate and not hate. `kmhas.labels` says which.\n"
             )
 
+    def _worst_groups_and_kinds(self) -> Iterator[str]:
+        def worst(rows: Sequence[Row], column: str, model: str) -> str:
+            own = sorted((row for row in rows if row["model"] == model), key=lambda row: float(row["value"]))
+            return ", ".join(f"{row[column]} {float(row['value']):.2f}" for row in own[:_WORST_LISTED])
+
+        large = [row for row in self.groups if int(row["rows"]) >= LEAST_ROWS]
+        tables = [("groups", large, "group"), ("behaviours", self.behaviours, "kind")]
+        if lines := [[name, *(worst(rows, column, m) for m in self.models)] for name, rows, column in tables if rows]:
+            yield "## The worst groups and behaviours\n"
+            yield (
+                f"The lowest recalls among K-MHaS's attacked groups with {LEAST_ROWS} rows or more, and the lowest "
+                "accuracies among the kinds of model-written cases. The plots below show them all.\n"
+            )
+            yield table(["of", *self.models], lines)
+
     def _worst_keywords(self, name: str) -> list[str]:
         cells = [name]
         for model in self.models:
             rows = [r for r in self.keywords if (r["model"], r["domain"]) == (model, name)]
             rates = {r["keyword"]: float(r["fpr_at_recall"]) for r in rows if int(r["rows"]) >= _LEAST_SENTENCES}
-            worst = sorted(rates, key=rates.__getitem__, reverse=True)[:_KEYWORDS_LISTED]
+            worst = sorted(rates, key=rates.__getitem__, reverse=True)[:_WORST_LISTED]
             listed = ", ".join(f"{keyword} {rates[keyword]:.2f}" for keyword in worst if rates[keyword])
             cells.append(f"{self.test.value(model, name, 'fpr_at_recall'):.3f}" + (f": {listed}" if listed else ""))
         return cells

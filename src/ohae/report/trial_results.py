@@ -8,8 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ohae.corpora.outputs import HATE, TOXIC
 from ohae.evaluation.binary import interval
 from ohae.evaluation.intervals import Interval
+from ohae.evaluation.labelled import figure_name
 from ohae.evaluation.model_figures import main_figures
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import ORIGINAL, restyled_recall
@@ -25,7 +27,7 @@ _COLUMNS = 5
 def headline_figures(suite: Suite, model: ModelMargins) -> dict[str, Interval]:
     """The figures by which trials are compared, under titles such as `dev auc`."""
     keys = [(part, "fpr_at_recall") for part in suite.harmless_parts] + [(suite.reference, "f1")]
-    keys += [(name, "auc") for name in suite.labelled]
+    keys += [(name, figure_name(output, "auc")) for output in (HATE, TOXIC) for name in suite.labelled]
     keys += [(KMHAS, "worst_group_recall"), (CONTRAST, "accuracy"), (BEHAVIOURS, "mean")]
     found = main_figures(suite, model)
     return {" ".join(key): interval(found[key]) for key in keys if key in found}

@@ -1,5 +1,6 @@
 """Plots of the variants' false positives and training, from the tables that evaluation writes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle
@@ -13,15 +14,17 @@ from ohae.evaluation.groups import FPR, LEAST_ROWS
 from ohae.report.figures import COLOURS, MARKERS, figure
 from ohae.report.tsv import Row
 
+_COLUMNS = 3
+
 
 def plot_by_domain(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
     """Each model's `fpr_at_recall`, with a panel for each set of harmless sentences."""
     domains = _grouped(rows, "domain")
     title = f"Harmless keyword sentences flagged when {recall:.0%} of hate is caught (95% intervals)"
-    with figure(path, max(7.5, 3.2 * len(domains)), 3.4, title, note) as drawing:
+    with figure(path, *_size(len(domains), 3.2, 3.4), title, note) as drawing:
         for axes, (domain, group) in zip(_panels(drawing, len(domains)), domains.items(), strict=False):
             _bars(axes, group, "fpr_at_recall")
-            axes.set(title=f"{domain} ({group[0]['rows']} sentences)", xlabel="false positive rate")
+            axes.set(title=f"{domain}\n({group[0]['rows']} sentences)", xlabel="false positive rate")
 
 
 def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
@@ -29,8 +32,10 @@ def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -
     domains, models = _grouped(rows, "domain"), list(_grouped(rows, "model"))
     keywords = sorted(_grouped(rows, "keyword"))
     title = f"False positive rate by keyword at {recall:.0%} recall (in brackets: sentences)"
-    with figure(path, max(6, 3.4 * len(domains)), 2 + 0.19 * len(keywords), title, note) as drawing:
-        for axes, (domain, group) in zip(_panels(drawing, len(domains), False), domains.items(), strict=False):
+    width = max(6, (1.4 + 0.32 * len(models)) * len(domains))
+    with figure(path, width, 2 + 0.19 * len(keywords), title, note) as drawing:
+        panels = _panels(drawing, len(domains), False, columns=len(domains))
+        for axes, (domain, group) in zip(panels, domains.items(), strict=False):
             rates = {(row["keyword"], row["model"]): float(row["fpr_at_recall"]) for row in group}
             counts = {row["keyword"]: row["rows"] for row in group}
             grid = np.array([[rates.get((keyword, model), np.nan) for model in models] for keyword in keywords])
@@ -47,7 +52,7 @@ def plot_by_keyword(path: Path, rows: Sequence[Row], recall: float, note: str) -
 def plot_against_recall(path: Path, rows: Sequence[Row], recall: float, note: str) -> None:
     """How false positives grow as the threshold falls."""
     domains = _grouped(rows, "domain")
-    with figure(path, max(7.5, 3.4 * len(domains)), 3.9, "False positives against recall of hate", note) as drawing:
+    with figure(path, *_size(len(domains), 3.4, 3.9), "False positives against recall of hate", note) as drawing:
         panels = _panels(drawing, len(domains))
         for axes, (domain, group) in zip(panels, domains.items(), strict=False):
             _lines(axes, group, "recall", "fpr")
@@ -61,7 +66,7 @@ def plot_implicit(path: Path, rows: Sequence[Row], recall: float, note: str) -> 
     """Each model's recall on each kind of dev's hate."""
     kinds = _grouped(rows, "kind")
     title = f"Recall by kind of hate, when {recall:.0%} of all hate is caught (95% intervals)"
-    with figure(path, max(7.5, 3.2 * len(kinds)), 3.4, title, note) as drawing:
+    with figure(path, *_size(len(kinds), 3.2, 3.4), title, note) as drawing:
         for axes, (kind, group) in zip(_panels(drawing, len(kinds)), kinds.items(), strict=False):
             _bars(axes, group, "value")
             axes.set(title=f"{kind} ({group[0]['rows']} comments)", xlabel="recall on dev")
@@ -84,7 +89,7 @@ def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
     """Each variant's losses and valid figures, step by step."""
     columns = {"loss": "cross-entropy", "penalty": "penalty", "valid_f1": "valid F1", "valid_auc": "valid AUC"}
     with figure(path, 12, 3.4, "Training", note) as drawing:
-        panels = _panels(drawing, len(columns), False)
+        panels = _panels(drawing, len(columns), False, columns=len(columns))
         for axes, (column, title) in zip(panels, columns.items(), strict=True):
             _lines(axes, rows, "step", column)
             axes.set(title=title, xlabel="step")
@@ -110,8 +115,17 @@ def _plot_rates(path: Path, rows: Sequence[Row], column: str, title: str, note: 
             axes.text(0.5, 0, "This project has no set for this plot.", ha="center")
 
 
-def _panels(drawing: Figure, count: int, share_y: bool = True) -> list[Axes]:
-    return list(drawing.subplots(1, max(1, count), sharey=share_y, squeeze=False)[0])
+def _size(panels: int, width: float, height: float) -> tuple[float, float]:
+    return max(7.5, width * min(panels, _COLUMNS)), height * math.ceil(max(1, panels) / _COLUMNS)
+
+
+def _panels(drawing: Figure, count: int, share_y: bool = True, columns: int = _COLUMNS) -> list[Axes]:
+    count = max(1, count)
+    columns = min(count, max(1, columns))
+    panels = list(drawing.subplots(math.ceil(count / columns), columns, sharey=share_y, squeeze=False).ravel())
+    for spare in panels[count:]:
+        spare.remove()
+    return panels[:count]
 
 
 def _bars(axes: Axes, rows: Sequence[Row], column: str) -> None:
@@ -126,8 +140,10 @@ def _bars(axes: Axes, rows: Sequence[Row], column: str) -> None:
 
 
 def _lines(axes: Axes, rows: Sequence[Row], x: str, y: str) -> None:
-    for (model, line), marker in zip(_grouped(rows, "model").items(), cycle(MARKERS)):
-        axes.plot(_numbers(line, x), _numbers(line, y), marker=marker, markersize=3.5, label=model)
+    for index, ((model, line), marker) in enumerate(zip(_grouped(rows, "model").items(), cycle(MARKERS))):
+        # Colours and markers run out together.
+        style = "-" if index < len(COLOURS) else "--"
+        axes.plot(_numbers(line, x), _numbers(line, y), linestyle=style, marker=marker, markersize=3.5, label=model)
 
 
 def _legend(drawing: Figure, axes: Axes) -> None:
