@@ -180,6 +180,57 @@ class Model:
         return counts.written
 
     @explaining_missing_library()
+    def rows_to_label(
+        self,
+        file: str | PathLike[str],
+        output: str | PathLike[str],
+        *,
+        rows: int = 600,
+        column: str = "text",
+        language: str = "en",
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        format: "Format | None" = None,
+    ) -> int:
+        """Write a sheet of the rows most worth labelling: two thirds drawn at random, and a third near the threshold.
+
+        Args:
+            file: A table of comments, or a text per line.
+            output: The sheet to write. Its name ends in .xlsx, .csv or .jsonl.
+            rows: The most rows to write.
+            column: The column of texts.
+            language: The language of the headings, "en" or "ko".
+            encoding: The file's encoding, such as "cp949".
+            sheet: A workbook's sheet.
+            format: The file's format, if its extension does not say.
+
+        Returns:
+            The number of rows written.
+
+        Raises:
+            OhaeError: If the file cannot be read, or `output` cannot be written or already holds verdicts.
+
+        Example:
+            >>> import ohae, pathlib
+            >>> _ = pathlib.Path("comments.txt").write_text("가\\n나\\n다\\n라\\n", encoding="utf-8")
+            >>> ohae.load(lambda texts: [0.1] * len(texts)).rows_to_label("comments.txt", "label.xlsx", rows=3)
+            3
+        """
+        from ohae.report.triage_to_label import write_rows_to_label
+
+        return write_rows_to_label(
+            self._detector,
+            Path(file),
+            Path(output),
+            rows=rows,
+            column=column,
+            language=language,
+            encoding=encoding,
+            sheet=sheet,
+            format=format,
+        )
+
+    @explaining_missing_library()
     def explain(self, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> "DrawnExplanation":
         """Find the tokens and phrases that push a text's score up or down.
 

@@ -22,7 +22,7 @@ from ohae.text.normalise import fingerprint, normalise, text_id
 log = logging.getLogger(__name__)
 
 VERDICT_TAG = "verdict"
-"""On a record from a sheet: "random" or "uncertain" if the sheet says how the row was chosen, and otherwise "triage"."""
+"""On a record from a sheet: "random" or "uncertain" if it says how the row was chosen, and otherwise "triage"."""
 
 _USUAL_LABELS = "label"
 _CHOSEN_AS = {spelling: way for way in ("random", "uncertain") for spelling in spellings(way)}
