@@ -1,13 +1,14 @@
 stages:
-  # data/code/NAME.txt lists stages/NAME.py and all that it imports, so a stage reruns when its own code changes.
+  # data/code/NAME.txt lists what stages/NAME.py runs, so a stage reruns when its own code or libraries change.
+  # DVC cannot watch an installed library or a user's plug-in, so this quick stage always runs.
   fingerprint:
     cmd: python stages/fingerprint.py
-    deps: [stages, src/ohae]
+    always_changed: true
     outs: [data/code]
 
   check:
     cmd: python stages/check.py
-    deps: [data/code/check.txt, data/code/mitigations]
+    deps: [data/code/check.txt, data/code/variants, data/code/methods, data/code/encoders]
     params:
       - params.yaml:
     outs: [data/note.txt]
@@ -60,9 +61,19 @@ stages:
 
   # Data
 
+  supplementary:
+    cmd: python stages/supplementary.py
+    deps: [data/code/supplementary.txt, data/corpus/supplementary.jsonl, data/corpus/sentiment.jsonl,
+      data/corpus/labelled.jsonl, data/corpus/challenge.jsonl, data/note.txt]
+    params: [split]
+    outs: [data/supplementary]
+    metrics:
+      - metrics/data/supplementary.json: {cache: false}
+
   prepare:
     cmd: python stages/prepare.py
-    deps: [data/code/prepare.txt, data/corpus/labelled.jsonl, data/corpus/credits.json, data/note.txt]
+    deps: [data/code/prepare.txt, data/corpus/labelled.jsonl, data/corpus/challenge.jsonl, data/corpus/credits.json,
+      data/supplementary/test.jsonl, data/note.txt]
     params: [prepare]
     outs: [data/comments]
     metrics:
@@ -105,11 +116,19 @@ stages:
     metrics:
       - metrics/data/sets.json: {cache: false}
 
-  restyled:
-    cmd: python stages/restyled.py
-    deps: [data/code/restyled.txt, data/comments, data/domains/valid, data/domains/test, data/keywords.json]
+  suite_valid:
+    cmd: python stages/suite.py valid
+    deps: [data/code/suite.txt, data/comments/valid.jsonl, data/supplementary/valid.jsonl, data/sets/valid,
+      data/domains/valid, data/keywords.json]
     params: [restyled, domains]
-    outs: [data/sets/restyled]
+    outs: [data/suites/valid]
+
+  suite_test:
+    cmd: python stages/suite.py test
+    deps: [data/code/suite.txt, data/comments/dev.jsonl, data/supplementary/test.jsonl, data/sets/test,
+      data/domains/test, data/challenge, data/keywords.json]
+    params: [restyled, domains]
+    outs: [data/suites/test]
 
   describe:
     cmd: python stages/describe.py
@@ -125,7 +144,7 @@ stages:
     foreach: ${encoders}
     do:
       cmd: python stages/encoder.py ${key}
-      deps: [data/code/encoder.txt, data/note.txt]
+      deps: [data/code/encoder.txt, "data/code/encoders/${key}.txt", data/note.txt]
       params: ["encoders.${key}"]
       outs: ["data/encoders/${key}"]
 
@@ -133,7 +152,7 @@ stages:
 
   mine:
     cmd: python stages/mine.py
-    deps: [data/code/mine.txt, data/domains/pool, data/models/ngram, data/keywords.json, data/note.txt]
+    deps: [data/code/mine.txt, data/code/kinds/ngram.txt, data/domains/pool, data/models/ngram, data/keywords.json, data/note.txt]
     params: [mine, domains]
     outs: [data/mined.jsonl]
     metrics:
@@ -141,8 +160,8 @@ stages:
 
   augment:
     cmd: python stages/augment.py
-    deps: [data/code/augment.txt, data/comments, data/corpus/augmentation.jsonl, data/mined.jsonl, data/keywords.json,
-      data/note.txt]
+    deps: [data/code/augment.txt, data/comments, data/supplementary, data/corpus/augmentation.jsonl,
+      data/corpus/challenge.jsonl, data/mined.jsonl, data/keywords.json, data/note.txt]
     params: [augment]
     outs: [data/augment]
     metrics:
@@ -164,8 +183,8 @@ stages:
     foreach: ${variants}
     do:
       cmd: python stages/assemble.py ${key}
-      deps: [data/code/assemble.txt, data/code/mitigations, data/contexts, data/keywords.json, data/comments,
-        data/corpus, data/domains/pool, data/encoders]
+      deps: [data/code/assemble.txt, "data/code/variants/${key}.txt", data/contexts, data/keywords.json, data/comments,
+        data/corpus, data/supplementary, data/domains/pool, data/encoders]
       params: ["variants.${key}", train, domains]
       outs: ["data/training/${key}"]
 
@@ -174,8 +193,18 @@ stages:
       variant: ${variants}
       seed: ${seeds}
     cmd: ${launcher} stages/train.py ${item.variant} ${item.seed}
-    deps: [data/code/train.txt, "data/training/${item.variant}", data/comments/valid.jsonl, data/sampler]
+    deps: [data/code/train.txt, "data/training/${item.variant}"]
     params: [train, "variants.${item.variant}"]
+    outs: ["data/trained/variants/${item.variant}/${item.seed}"]
+
+  save:
+    matrix:
+      variant: ${variants}
+      seed: ${seeds}
+    cmd: python stages/save.py ${item.variant} ${item.seed}
+    deps: [data/code/save.txt, "data/trained/variants/${item.variant}/${item.seed}", "data/training/${item.variant}",
+      data/sampler, data/comments/provenance.json, data/corpus/credits.json]
+    params: ["variants.${item.variant}"]
     outs: ["data/models/${item.variant}/${item.seed}", "data/curves/${item.variant}/${item.seed}.json"]
 
   ngram:
@@ -188,37 +217,77 @@ stages:
     matrix:
       variant: ${variants}
       seed: ${seeds}
-    cmd: python stages/score.py data/models/${item.variant}/${item.seed} data/logits/variants/${item.variant}/${item.seed}
-      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
-    deps: [data/code/score.txt, "data/models/${item.variant}/${item.seed}", data/comments, data/sets, data/challenge]
-    outs: ["data/logits/variants/${item.variant}/${item.seed}"]
+      part: [valid, test]
+    cmd: python stages/score.py data/trained/variants/${item.variant}/${item.seed}/model
+      data/logits/variants/${item.variant}/${item.seed} ${item.part}
+    deps: [data/code/score.txt, data/code/kinds/encoder.txt, "data/trained/variants/${item.variant}/${item.seed}",
+      "data/suites/${item.part}"]
+    outs: ["data/logits/${item.part}/variants/${item.variant}/${item.seed}"]
 
   score_ngram:
-    cmd: python stages/score.py data/models/ngram data/logits/ngram
-      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
-    deps: [data/code/score.txt, data/models/ngram, data/comments, data/sets, data/challenge]
-    outs: [data/logits/ngram]
+    foreach: [valid, test]
+    do:
+      cmd: python stages/score.py data/models/ngram data/logits/ngram ${item}
+      deps: [data/code/score.txt, data/code/kinds/ngram.txt, data/models/ngram, "data/suites/${item}"]
+      outs: ["data/logits/${item}/ngram"]
+
+  # The release
 
   release:
     cmd: python stages/release.py
-    # The logits and curves stand for the variants' models, since a list cannot be expanded into deps.
-    deps: [data/code/release.txt, data/logits/variants, data/curves, data/training, data/comments, data/sets,
-      data/keywords.json, data/note.txt]
+    deps: [data/code/release.txt, data/trained/variants, data/training, data/logits/valid/variants, data/suites/valid,
+      data/sampler, data/keywords.json, data/comments/provenance.json, data/corpus/credits.json, data/note.txt]
     params: [release, ngram, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/models/release]
     metrics:
       - metrics/release/choice.json: {cache: false}
 
   score_release:
-    cmd: python stages/score.py data/models/release data/logits/release
-      data/comments/valid.jsonl data/comments/dev.jsonl data/sets/valid data/sets/test data/sets/restyled data/challenge
-    deps: [data/code/score.txt, data/models/release, data/comments, data/sets, data/challenge]
-    outs: [data/logits/release]
+    foreach: [valid, test]
+    do:
+      cmd: python stages/score.py data/models/release data/logits/release ${item}
+      deps: [data/code/score.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
+        data/models/release, "data/suites/${item}"]
+      outs: ["data/logits/${item}/release"]
+
+  transfer:
+    cmd: python stages/transfer.py
+    deps: [data/code/transfer.txt, data/code/mitigations.txt, metrics/release/choice.json, data/training, data/keywords.json,
+      data/comments, data/corpus, data/supplementary, data/domains/pool]
+    params: [release, domains]
+    outs: [data/distillation/texts.jsonl]
+
+  teach:
+    cmd: python stages/teach.py
+    deps: [data/code/teach.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
+      data/models/release, data/distillation/texts.jsonl]
+    outs: [data/distillation/logits]
+
+  distil:
+    cmd: python stages/distil.py
+    deps: [data/code/distil.txt, data/distillation/texts.jsonl, data/distillation/logits]
+    params: [release]
+    outs: [data/trained/student]
+
+  package:
+    cmd: python stages/package.py
+    deps: [data/code/package.txt, data/code/kinds/hashed.txt, data/trained/student, data/distillation/texts.jsonl,
+      data/suites/valid, data/keywords.json, data/comments/provenance.json, data/corpus/credits.json]
+    params: [release, evaluate, bootstrap, domains]
+    outs: [data/models/packaged]
+
+  score_packaged:
+    foreach: [valid, test]
+    do:
+      cmd: python stages/score.py data/models/packaged data/logits/packaged ${item}
+      deps: [data/code/score.txt, data/code/kinds/hashed.txt, data/models/packaged, "data/suites/${item}"]
+      outs: ["data/logits/${item}/packaged"]
+
+  # Reports
 
   evaluate:
     cmd: python stages/evaluate.py
-    deps: [data/code/evaluate.txt, data/logits/variants, data/logits/release, data/logits/ngram,
-      metrics/release/choice.json, data/comments, data/sets, data/challenge, data/keywords.json, data/note.txt]
+    deps: [data/code/evaluate.txt, data/logits/valid, data/logits/test, data/suites, data/keywords.json, data/note.txt]
     params: [evaluate, bootstrap, variants, seeds, domains]
     outs:
       - data/judged/variants.json
@@ -239,8 +308,8 @@ stages:
 
   explain:
     cmd: python stages/explain.py
-    deps: [data/code/explain.txt, data/logits/variants, data/curves, data/models/release, metrics/release/choice.json,
-      data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
+    deps: [data/code/explain.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
+      data/trained/variants, data/models/release, metrics/release/choice.json, data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
     params: [explain, variants, seeds]
     outs:
       - metrics/explain/keywords.tsv: {cache: false}
@@ -252,8 +321,9 @@ stages:
 
   audit:
     cmd: python stages/audit.py
-    deps: [data/code/audit.txt, data/logits/variants, data/logits/release, metrics/release/choice.json,
-      data/comments/dev.jsonl, data/sets/test, data/keywords.json, data/note.txt]
+    deps: [data/code/audit.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
+      data/trained/variants, data/models/release, metrics/release/choice.json, data/logits/test/variants,
+      data/logits/test/release, data/suites/test, data/keywords.json, data/note.txt]
     params: [audit, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/report/audit.html, data/report/audit.json]
 
@@ -263,8 +333,16 @@ stages:
     foreach: ${members.encoders}
     do:
       cmd: ${launcher} stages/member.py ${key}
-      deps: [data/code/member.txt, data/comments/tasks, data/comments/provenance.json, "data/encoders/${item.encoder}",
-        data/note.txt]
+      deps: [data/code/member.txt, data/comments/tasks/train.jsonl, data/comments/tasks/valid.jsonl,
+        "data/encoders/${item.encoder}"]
+      params: ["members.encoders.${key}"]
+      outs: ["data/trained/members/${key}"]
+
+  save_member:
+    foreach: ${members.encoders}
+    do:
+      cmd: python stages/save_member.py ${key}
+      deps: [data/code/save_member.txt, "data/trained/members/${key}", data/comments/provenance.json, data/note.txt]
       params: ["members.encoders.${key}"]
       outs: ["data/models/members/${key}"]
       metrics:
@@ -276,7 +354,8 @@ stages:
     foreach: ${members.boosted}
     do:
       cmd: python stages/features.py ${key}
-      deps: [data/code/features.txt, "data/models/members/${item.member}", data/comments/tasks]
+      deps: [data/code/features.txt, "data/trained/members/${item.member}", data/comments/tasks]
+      params: ["members.boosted.${key}.member"]
       outs: ["data/features/${key}"]
 
   boost:
@@ -298,19 +377,24 @@ stages:
 
   score_member:
     foreach: ${members.encoders}
-    do: &score_member
-      cmd: python stages/score.py data/models/members/${key} data/logits/members/${key}
-        data/comments/tasks/valid.jsonl data/comments/tasks/dev.jsonl data/comments/tasks/test.jsonl
-      deps: [data/code/score.txt, "data/models/members/${key}", data/comments/tasks]
+    do:
+      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
+      deps: [data/code/score_member.txt, data/code/kinds/encoder.txt, "data/models/members/${key}", data/comments/tasks]
       outs: ["data/logits/members/${key}"]
 
   score_boosted:
     foreach: ${members.boosted}
-    do: *score_member
+    do:
+      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
+      deps: [data/code/score_member.txt, data/code/kinds/boosted.txt, "data/models/members/${key}", data/comments/tasks]
+      outs: ["data/logits/members/${key}"]
 
   score_ngram_member:
     foreach: ${members.ngrams}
-    do: *score_member
+    do:
+      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
+      deps: [data/code/score_member.txt, data/code/kinds/ngram.txt, "data/models/members/${key}", data/comments/tasks]
+      outs: ["data/logits/members/${key}"]
 
   ensemble:
     foreach: ${ensemble.tasks}

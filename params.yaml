@@ -5,6 +5,9 @@ sources:
   published:
     beep: {use: labelled}
     beep_unlabelled: {use: unlabelled}
+    kmhas: {use: supplementary}
+    kosbi: {use: supplementary}
+    curse: {use: supplementary}
     apeach: {use: challenge}
     klue: {use: augmentation}
     kodoli: {use: sentiment}
@@ -20,7 +23,7 @@ sources:
   pages: {}
 
 scrape:
-  user_agent: ohae/0.1 (research on hate-speech classifiers)
+  user_agent: ohae/0.2 (research on hate-speech classifiers)
   delay_seconds: 1.0
   timeout_seconds: 30.0
   retries: 5
@@ -46,10 +49,17 @@ split:
   valid_share: 0.2
   long_sentence: 25
   seed: 0
+  supplementary:
+    kmhas: {valid: 0.15}
+    kosbi: {valid: 0.15, test: 0.2}
+    kodoli: {valid: 0.025}
+    curse: {valid: 0.08}
 
 keywords:
   identity: [게이, 레즈, 여성, 남성, 일본, 중국, 탈북, 미국, 노인, 외국인, 난민, 이민자, 흑인, 백인, 동양인, 조선족,
     아프간, 동남아, 양성애자, 동성애자, 레즈비언, 기독교, 무슬림, 이슬람, 장애인, 환자]
+  unseen: [베트남, 필리핀, 러시아, 몽골, 아랍, 아프리카, 경상도, 불교, 천주교, 유학생, 교포, 미혼모, 임산부, 노숙자, 할머니,
+    아저씨, 비정규직]
   pmi:
     use: published
     smoothing: 10
@@ -71,6 +81,7 @@ keywords:
 sample:
   most: 15
   least: 10
+  most_unseen: 25
   shortest: 6
   longest: 200
   seed: 0
@@ -162,29 +173,23 @@ variants:
   aug_formal: {augment: [formal]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
+  control: # The release's encoder, trained as the baseline is.
+    train: {encoder: minilm6, learning_rate: 0.00015}
   robust:
-    train: {encoder: minilm6, learning_rate: 0.00015, validate_every: 150}
+    outputs: [hate, toxic, profanity, gender, age, origin, race, religion, politics, appearance]
+    train: {encoder: minilm6, learning_rate: 0.0002, batch_size: 48, validate_every: 600}
     augment: [mined, formal]
     see_once: {pools: [mined, formal]}
-    swap_in:
-      amounts: {conversation: 1200}
-      slots:
-        people:
-          keywords: [게이, 레즈, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 동양인, 조선족, 양성애자, 동성애자,
-            레즈비언, 무슬림, 장애인, 환자, 아줌마, 연예인, 여자, 남자]
-          replaces: [사람, 친구, 엄마, 아빠, 언니, 오빠, 누나, 동생, 가족, 부모님, 아이, 선생님, 학생, 손님, 직원, 상사,
-            동료, 선배, 후배, 애인, 남편, 아내, 남친, 여친, 고객]
-        places:
-          keywords: [일본, 중국, 미국, 한국, 아프간, 동남아, 전라도]
-          replaces: [서울, 부산, 대구, 대전, 인천, 광주, 제주도, 강원도, 유럽, 프랑스, 영국, 해외]
-        religions:
-          keywords: [기독교, 이슬람]
-          replaces: [종교, 불교, 역사, 미술, 철학, 영어, 수학, 음악, 문화]
+    supplement: {most: {kodoli: 14000, curse: 3000}, weights: {kosbi: 0.3}, once: [kodoli, curse, kosbi]}
+    written: {fills: 4, copies: 2}
+    swap_groups: {amount: 1000}
+    false_alarms: {amounts: {news: 500, conversation: 2000}}
+    disguise: {abusive: 4000, harmless: 3000}
+    pad: {amount: 2000}
     restyle:
       endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 밝혔다.]
-      ending_share: 0.4
-      inside_share: 0.2
-    auxiliary: {tags: [hate, bias, offensive], extra_rows: 3000}
+      ending_share: 0.25
+      inside_share: 0.06
 
 ngram: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 4, balanced: true}
 
@@ -192,10 +197,24 @@ restyled:
   endings: {polite: 라고 생각합니다., unseen_polite: 라는 게 제 의견이에요., full_stop: .}
 
 release:
-  merit: {auc: 1, worst_fpr_at_recall: -0.25, worst_restyled_recall: 0.1}
-  blend: {shares: [0.3, 0.5, 0.7], least_gain: 0.02}
+  rule: {worst_group_recall: 0.25, contrast_accuracy: 0.25, worst_restyled_recall: 0.1, mean_auc: 2, behaviours_mean: 0.25,
+    worst_fpr_at_recall: -0.25}
+  blend:
+    shares: [0.3, 0.4, 0.5, 0.6, 0.7]
+    least_gain: 0.01
+    ngram: {shortest: 2, longest: 6, min_texts: 3, inverse_penalty: 6, balanced: false, solver: liblinear}
   calibration: platt
   threshold: best_f1
+  packaged:
+    unlabelled: 50000
+    pool: {petition: 6000, news: 4000, conversation: 12000}
+    recipe:
+      supplement: {}
+      written: {fills: 12, copies: 1}
+      swap_groups: {amount: 1500}
+      disguise: {abusive: 12000, harmless: 8000}
+      pad: {amount: 6000}
+    label_share: 0.3
 
 evaluate:
   recall: 0.8
@@ -312,7 +331,6 @@ trials:
     reweigh: {reweigh: {keywords: pmi}}
     ear: {ear: {alpha: 0.01}}
     auxiliary: {auxiliary: {tags: [hate, bias, offensive], extra_rows: 3000}}
-    mined: {augment: [mined]}
     mined_restyle:
       augment: [mined]
       restyle: {endings: [., 입니다., 라고 생각합니다.], ending_share: 0.4, inside_share: 0.2}

@@ -1,43 +1,52 @@
-"""Write the audit page of the variants' first seed. It quotes the corpora, so it stays out of git."""
+"""Write the audit page of the compared models. It quotes the corpora, so it stays out of git."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from common import note, params, run
 from ohae.corpora.records import read_records
-from ohae.evaluation.audit.material import Material
-from ohae.evaluation.audit.run import audit_models
-from ohae.evaluation.audit.settings import AuditSettings
-from ohae.evaluation.intervals import BootstrapSettings
-from ohae.evaluation.suite import EvaluationSettings, Margins, Suite
-from ohae.models.detector import Detector, open_detector
+from ohae.evaluation.audit.run import audit_cases, audit_sets
+from ohae.evaluation.audit.sets import AuditSets
+from ohae.evaluation.suite import Margins
+from ohae.models.detector import open_detector
+from ohae.models.scores import Scores
+from ohae.pipeline import layout, params
+from ohae.pipeline.compared import compared_models
+from ohae.pipeline.stage import note, run
 from ohae.report.audit.result import Audit
 from ohae.sampling.keyword_lists import KeywordLists
-from shown import shown_models
-from suites import Judging
+
+# Only these score any new text. The other models' figures all come from their stored logits.
+RESCORED = ("baseline", "release", "packaged")
 
 
-def variants(suite: Suite) -> Iterator[tuple[Detector, Margins]]:
-    """Each model with its stored margins."""
-    files = {suite.reference: "dev"} | {domain: f"test/{domain}" for domain in suite.domains}
-    for name, (model, logits) in shown_models().items():
-        yield replace(open_detector(model), name=name), Judging(suite, files).margins(logits)
+def stored_margins(sets: AuditSets, logits: Path) -> Margins:
+    return {
+        name: each.margins(Scores.load(logits / "test" / f"{name}.json"), str(logits))
+        for name, each in sets.suite.sets.items()
+    }
 
 
 def main() -> None:
-    domains = params("domains", dict[str, object])
-    material = Material.stress_test(
-        read_records(Path("data/comments/dev.jsonl")),
-        {domain: read_records(Path(f"data/sets/test/{domain}.jsonl")) for domain in domains},
-        KeywordLists.load(Path("data/keywords.json")),
-        params("evaluate", EvaluationSettings),
-        params("bootstrap", BootstrapSettings),
+    folder = layout.suite("test")
+    sets = AuditSets.stress_test(
+        read_records(folder / "dev.jsonl"),
+        {domain: read_records(folder / f"{domain}.jsonl") for domain in params.DOMAINS.names()},
+        KeywordLists.load(layout.KEYWORDS),
+        params.EVALUATE.read(),
+        params.BOOTSTRAP.read(),
     )
-    found = audit_models(material, variants(material.suite), params("audit", AuditSettings))
-    audit = Audit(data=None, stress_test=found, note=note())
-    audit.write_html("data/report/audit.html")
-    audit.write_json("data/report/audit.json")
+    models = [
+        (replace(open_detector(model), name=name), stored_margins(sets, logits))
+        for name, (model, logits) in compared_models().items()
+    ]
+    audit = Audit(
+        data=None,
+        stress_test=audit_sets(sets, models, params.AUDIT.read(), rescored=RESCORED),
+        cases=audit_cases(detector for detector, _ in models if detector.name in RESCORED),
+        note=note(),
+    )
+    audit.write_html(layout.AUDIT_PAGE)
+    audit.write_json(layout.AUDIT_DATA)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
 """Refuse a misspelt or out-of-range parameter. Every costly stage waits for this one's output."""
 
-from common import NOTE, params, run
 from ohae.files import write_text
-from parameters import Parameters
+from ohae.pipeline import layout
+from ohae.pipeline.params_file import validated
+from ohae.pipeline.schema import Parameters
+from ohae.pipeline.stage import run
 
 
 def main() -> None:
-    parameters = params("", Parameters)
+    parameters = validated(Parameters, [])
     on_dev = "Selected on dev, as in the papers, so dev figures are optimistic."
     notes = [parameters.note, on_dev] if parameters.prepare.select_on == "dev" else [parameters.note]
-    write_text(NOTE, " ".join(notes).strip() + "\n")
+    write_text(layout.NOTE, " ".join(notes).strip() + "\n")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from common import params, run
+from parameters import Parameters
+
 from ohae.errors import OhaeError
 from ohae.files import write_text
-from parameters import Parameters
 
 
 def main() -> None:

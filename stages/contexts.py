@@ -1,21 +1,20 @@
 """Draw the SOC contexts of every keyword occurrence that training may meet."""
 
-from pathlib import Path
-
-from common import params, run
 from ohae.corpora.records import read_records, write_records
-from ohae.explain.contexts import Context, DrawSettings
+from ohae.explain.contexts import Context
 from ohae.explain.sampler import ContextSampler
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run
 from ohae.sampling.keyword_lists import KeywordLists
 
 
 def main() -> None:
-    settings = params("contexts", DrawSettings)
-    sampler = ContextSampler.load(Path("data/sampler"))
-    matcher = KeywordLists.load(Path("data/keywords.json")).matcher()
-    pools = {f"augment/{pool}": f"augment/{pool}" for pool in params("augment.pools", dict[str, int])}
-    for name, source in ({"train": "comments/train"} | pools).items():
-        found = [(record, matcher.find(record.text)) for record in read_records(Path(f"data/{source}.jsonl"))]
+    settings = params.CONTEXTS.read()
+    sampler = ContextSampler.load(layout.SAMPLER)
+    matcher = KeywordLists.load(layout.KEYWORDS).matcher()
+    added = {layout.augmentation(name): layout.augmentation_contexts(name) for name in params.AUGMENT.read().pools}
+    for source, target in ({layout.comments("train"): layout.TRAINING_CONTEXTS} | added).items():
+        found = [(record, matcher.find(record.text)) for record in read_records(source)]
         drawn = iter(
             sampler.draw([Context(r.text, *match.span) for r, matches in found for match in matches], settings)
         )
@@ -23,7 +22,7 @@ def main() -> None:
             record.tagged(occurrences=[{"keyword": match.keyword, "contexts": next(drawn)} for match in matches])
             for record, matches in found
         )
-        write_records(Path(f"data/contexts/{name}.jsonl"), tagged)
+        write_records(target, tagged)
 
 
 if __name__ == "__main__":

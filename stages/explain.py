@@ -1,34 +1,31 @@
 """Measure how much the keywords matter to each variant, and draw the variants side by side on a few sentences."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from tqdm import tqdm
 
-from common import note, params, run, save_metrics
 from ohae.corpora.records import read_records
 from ohae.explain.hierarchy import Explanation, explain
 from ohae.explain.keywords import Occurrences, keyword_rows, mean_square
-from ohae.explain.settings import ExplainSettings
 from ohae.explain.soc import context_source
 from ohae.models.detector import open_detector
+from ohae.pipeline import layout, params
+from ohae.pipeline.compared import compared_models
+from ohae.pipeline.stage import note, run, save_metrics
 from ohae.report.explanation_image import plot_explanations
 from ohae.report.importance_plot import plot_importances
 from ohae.report.tsv import write_tsv
 from ohae.sampling.keyword_lists import KeywordLists
-from shown import shown_models
-
-OUT = Path("metrics/explain")
 
 
 def main() -> None:
-    settings = params("explain", ExplainSettings)
-    variants = shown_models()
-    keywords = KeywordLists.load(Path("data/keywords.json"))
+    settings = params.EXPLAIN.read()
+    variants = compared_models()
+    keywords = KeywordLists.load(layout.KEYWORDS)
     occurrences = Occurrences.choose(
-        (record.text for record in read_records(Path("data/comments/valid.jsonl"))),
+        (record.text for record in read_records(layout.comments("valid"))),
         keywords.matcher(),
-        context_source(Path("data/sampler"), settings),
+        context_source(layout.SAMPLER, settings),
         settings.occurrences,
         settings.seed,
     )
@@ -36,7 +33,7 @@ def main() -> None:
     importances = {}
     drawings: dict[str, list[Explanation]] = {name: [] for name in settings.sentences}
     for variant, (model, _) in tqdm(variants.items(), desc="explaining"):
-        detector = replace(open_detector(model), name=variant)
+        detector = replace(open_detector(model), name=variant, sampler=layout.SAMPLER)
         importances[variant] = occurrences.importances(detector.margins)
         for name, text in settings.sentences.items():
             drawings[name].append(
@@ -47,12 +44,14 @@ def main() -> None:
         name: {variant: mean_square(importances[variant], its_keywords) for variant in variants}
         for name, its_keywords in keywords.lists.items()
     }
-    save_metrics(str(OUT / "importance.json"), {"mean_square": squares})
+    save_metrics(layout.EXPLANATIONS / "importance.json", {"mean_square": squares})
     rows = keyword_rows(importances, keywords.lists, next(iter(variants)))
-    write_tsv(OUT / "keywords.tsv", rows)
-    plot_importances(OUT / "keywords.png", rows, note())
+    write_tsv(layout.EXPLANATIONS / "keywords.tsv", rows)
+    plot_importances(layout.EXPLANATIONS / "keywords.png", rows, note())
     for name, explanations in drawings.items():
-        plot_explanations(OUT / f"sentences/{name}.png", explanations, f"{settings.caption} {note()}".strip())
+        plot_explanations(
+            layout.EXPLANATIONS / f"sentences/{name}.png", explanations, f"{settings.caption} {note()}".strip()
+        )
 
 
 if __name__ == "__main__":

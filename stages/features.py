@@ -1,25 +1,24 @@
 """Write a trained member's last hidden state on the training rows, for XGBoost."""
 
-from pathlib import Path
-
 import numpy as np
 
-from common import params, run
 from ohae.corpora.records import read_records
 from ohae.files import replacing
 from ohae.models.encoder import EncoderClassifier
+from ohae.models.inference import mixed_precision
 from ohae.models.saved import read_manifest
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run
 
 
 def main(name: str) -> None:
-    folder = Path("data/models/members", params(f"members.boosted.{name}.member", str))
+    folder = layout.trained_model(layout.trained_member(params.BOOSTED_MEMBERS.entry(name).member))
     model = EncoderClassifier.load(folder, read_manifest(folder))
     for split in ("train", "valid"):
-        features, counts = model.window_features(
-            [r.text for r in read_records(Path(f"data/comments/tasks/{split}.jsonl"))]
-        )
+        with mixed_precision(model.device):
+            features, counts = model.window_features([r.text for r in read_records(layout.task_comments(split))])
         first_windows = np.cumsum(counts) - counts
-        with replacing(Path(f"data/features/{name}/{split}.npy")) as scratch:
+        with replacing(layout.features(name, split)) as scratch:
             np.save(scratch, features[first_windows].astype(np.float32))
 
 

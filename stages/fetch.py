@@ -1,15 +1,14 @@
 """Download a published corpus at its pinned commit, and read it into records."""
 
-from pathlib import Path
-
-from common import params, run
-from ohae.corpora.published import PublishedSource, fetch
+from ohae.corpora.published import fetch
 from ohae.corpora.records import write_records
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run
 
 
 def main(name: str) -> None:
-    source = params(f"sources.published.{name}", PublishedSource)
-    write_records(Path(f"data/sources/{name}.jsonl"), fetch(name, Path("data/downloads"), source.complete))
+    source = params.PUBLISHED.entry(name)
+    write_records(layout.source(name), fetch(name, layout.DOWNLOADS, source.complete))
 
 
 if __name__ == "__main__":

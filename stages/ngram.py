@@ -1,30 +1,24 @@
 """Fit an n-gram model: the one that stands beside the variants or, given a name, an ensemble member."""
 
-from pathlib import Path
-from typing import get_args
-
-from common import params, run
+from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import read_records
-from ohae.corpora.tasks import BINARY, BeepTask
-from ohae.files import read_json
-from ohae.models.card import Provenance, write_card
+from ohae.corpora.tasks import CLASSES
+from ohae.models.card import write_card
 from ohae.models.ngram import NgramClassifier
-from ohae.models.settings import NgramSettings
+from ohae.pipeline import layout, params
+from ohae.pipeline.cards import provenance
+from ohae.pipeline.stage import run
 from ohae.training.validation import validation_scores
 
 
 def main(member: str | None = None) -> None:
-    settings = params(f"members.ngrams.{member}" if member else "ngram", NgramSettings)
-    comments = Path("data/comments/tasks" if member else "data/comments")
-    folder = Path(f"data/models/members/{member}" if member else "data/models/ngram")
-    model = NgramClassifier.fit(
-        read_records(comments / "train.jsonl"), get_args(BeepTask) if member else [BINARY], settings
-    )
+    settings = params.NGRAM_MEMBERS.entry(member) if member else params.NGRAM.read()
+    comments, folder = (layout.task_comments, layout.MEMBERS / member) if member else (layout.comments, layout.NGRAM)
+    model = NgramClassifier.fit(read_records(comments("train")), list(CLASSES) if member else [task_of(HATE)], settings)
     model.save(folder)
-    valid = read_records(comments / "valid.jsonl")
+    valid = read_records(comments("valid"))
     scores = validation_scores(model.logits([record.text for record in valid]), valid)
-    provenance = Provenance(**read_json(Path("data/comments/provenance.json")))
-    write_card(folder, "Logistic regression on TF-IDF of jamo n-grams.", provenance, scores)
+    write_card(folder, "Logistic regression on TF-IDF of jamo n-grams.", provenance(), scores)
 
 
 if __name__ == "__main__":

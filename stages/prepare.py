@@ -1,25 +1,29 @@
-"""Give the labelled comments their binary label, and split them."""
+"""Give the main corpus's comments their labels, and split them."""
 
-from pathlib import Path
+import logging
 
-from common import note, params, run, save_metrics
-from ohae.corpora.records import read_records, write_records
+from ohae.corpora.records import read_records, stream_records, write_records
+from ohae.corpora.uses import CHALLENGE, LABELLED
 from ohae.files import read_json, write_json
 from ohae.models.card import Provenance
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import note, run, save_metrics
 from ohae.report.data_plots import plot_class_counts
-from ohae.sampling.comments import CommentSettings, has_every_task, split_comments
+from ohae.sampling.comments import has_every_task, split_comments
 
 
 def main() -> None:
-    comments = split_comments(read_records(Path("data/corpus/labelled.jsonl")), params("prepare", CommentSettings))
+    reported = (r for path in (layout.supplementary("test"), layout.corpus(CHALLENGE)) for r in stream_records(path))
+    comments = split_comments(read_records(layout.corpus(LABELLED)), params.PREPARE.read(), reported)
+    logging.getLogger("ohae").info("Training loses %d held-out texts.", comments.duplicates["held_out_elsewhere"])
     for split, records in comments.splits.items():
-        write_records(Path(f"data/comments/{split}.jsonl"), records)
-        write_records(Path(f"data/comments/tasks/{split}.jsonl"), filter(has_every_task, records))
+        write_records(layout.comments(split), records)
+        write_records(layout.task_comments(split), filter(has_every_task, records))
     provenance = Provenance(hate_means=comments.hate_means, credits={}, note=note())
-    provenance = provenance.crediting(comments.splits["train"], read_json(Path("data/corpus/credits.json")))
-    write_json(Path("data/comments/provenance.json"), provenance.model_dump())
-    save_metrics("metrics/data/comments.json", comments.class_counts() | {"duplicates": comments.duplicates})
-    plot_class_counts(Path("metrics/data/class_counts.png"), comments.class_counts(), note())
+    provenance = provenance.crediting(comments.splits["train"], read_json(layout.CREDITS))
+    write_json(layout.PROVENANCE, provenance.model_dump())
+    save_metrics(layout.data_metrics("comments.json"), comments.class_counts() | {"duplicates": comments.duplicates})
+    plot_class_counts(layout.data_metrics("class_counts.png"), comments.class_counts(), note())
 
 
 if __name__ == "__main__":

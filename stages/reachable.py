@@ -1,20 +1,19 @@
 """For run.py: download the published corpora that the project lacks, and exit with status 3 if that cannot be done."""
 
 import sys
-from pathlib import Path
 
-from common import params, run
 from ohae.corpora.download import UnreachableError, download
-from ohae.corpora.published import PublishedSource, pinned_files
-from ohae.settings import Name
+from ohae.corpora.published import pinned_files
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run
 
 
 def main() -> None:
     try:
-        for name, source in params("sources.published", dict[Name, PublishedSource]).items():
-            if not Path(f"data/sources/{name}.jsonl").is_file():
+        for name, source in params.PUBLISHED.read().items():
+            if not layout.source(name).is_file():
                 for file in pinned_files(name, source.complete):
-                    download(file, Path("data/downloads"))
+                    download(file, layout.DOWNLOADS)
     except UnreachableError as error:
         print(error, file=sys.stderr)
         sys.exit(3)

@@ -1,57 +1,50 @@
-"""Choose a variant, its blend, calibration and threshold on the valid sets, and save it as the model to ship."""
+"""Choose a variant, its blend, calibrations and thresholds on the valid sets, and save it as the model to ship."""
 
-import shutil
-from pathlib import Path
-
-from common import params, run, save_metrics
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import read_records
-from ohae.evaluation.false_positives import figures
-from ohae.evaluation.release import ReleaseSettings, merits
-from ohae.evaluation.suite import Margins, Suite
-from ohae.files import read_json
-from ohae.models.card import Provenance, write_card
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.saved import read_manifest
-from ohae.training.settings import VariantSettings
-from releasing import ENCODER, release
-from suites import judging
-
-RELEASE = Path("data/models/release")
-
-
-def card_scores(suite: Suite, margins: Margins) -> dict[str, float]:
-    found = figures(suite, margins)
-    scores = {figure: found["valid", figure][0] for figure in ("f1", "auc", "recall")}
-    return scores | {f"{domain} fpr_at_recall": found[domain, "fpr_at_recall"][0] for domain in suite.domains}
+from ohae.files import copy_folder
+from ohae.models.card import write_card
+from ohae.pipeline import layout, params
+from ohae.pipeline.card_figures import card_figures
+from ohae.pipeline.cards import provenance
+from ohae.pipeline.release_rule import WEIGHTED_SUM, rule_terms
+from ohae.pipeline.releasing import ENCODER, release_model
+from ohae.pipeline.stage import run, save_metrics
+from ohae.pipeline.suites import load_suite, stored_scores
+from ohae.pipeline.training_inputs import TrainingLog
 
 
 def main() -> None:
-    settings, variants = params("release", ReleaseSettings), params("variants", dict[str, VariantSettings])
-    valid, seed = judging("valid"), params("seeds", list[int])[0]
-    candidates = {name: merits(valid.suite, valid.seeds_of(name), settings) for name in variants}
-    chosen = max(candidates, key=lambda name: candidates[name]["merit"])
+    settings, seeds, valid = params.RELEASE.read(), params.SEEDS.read(), load_suite("valid")
+    scores = {n: [stored_scores(valid, layout.variant_logits(n, s)) for s in seeds] for n in params.VARIANTS.names()}
+    candidates = {name: rule_terms(valid, by_seed, settings) for name, by_seed in scores.items()}
+    chosen = max(candidates, key=lambda name: candidates[name][WEIGHTED_SUM])
+    trained, rows = layout.trained(chosen, seeds[0]), read_records(layout.training_rows(layout.training_inputs(chosen)))
+    released = release_model(layout.trained_model(trained), rows, valid, scores[chosen][0], settings, layout.RELEASE)
 
-    trained, training = Path(f"data/models/{chosen}/{seed}"), Path(f"data/training/{chosen}")
-    encoder = EncoderClassifier.load(trained, read_manifest(trained))
-    released = release(encoder, read_records(training / "rows.jsonl"), valid.suite, valid.seeds_of(chosen)[0], RELEASE)
-
-    method = f"The variant `{chosen}`, seed {seed}: {encoder.origin}, tuned with `{variants[chosen]}`."
-    models = {RELEASE: (f"The release. {method}", released.margins)}
+    origin, recipe = TrainingLog.of(trained).origin, params.VARIANTS.entry(chosen)
+    method = f"The variant `{chosen}`, seed {seeds[0]}: {origin}, tuned with `{recipe}`."
+    cards = {layout.RELEASE: (f"The release. {method}", released.scores)}
     if released.ngram_share:
         blend = f"An n-gram model fitted on the same rows has a share of {released.ngram_share} in the score."
-        models = {
-            RELEASE: (f"The release. {method} {blend}", released.margins),
-            RELEASE / "members" / ENCODER: (f"The release's encoder alone. {method}", released.encoder_margins),
+        cards = {
+            layout.RELEASE: (f"The release. {method} {blend}", released.scores),
+            layout.RELEASE / "members" / ENCODER: (f"The release's encoder alone. {method}", released.encoder_scores),
         }
-    provenance = Provenance(**read_json(training / "provenance.json"))
-    for folder, (text, margins) in models.items():
-        # Plain copies of the bytes, since files linked from DVC's cache are read-only.
-        shutil.copytree(trained / "sampler", folder / "sampler", copy_function=shutil.copyfile)
-        write_card(folder, text, provenance, card_scores(valid.suite, margins), settings.calibration != "none")
+    for folder, (text, its_scores) in cards.items():
+        copy_folder(layout.SAMPLER, folder / "sampler")
+        write_card(folder, text, provenance(rows), card_figures(valid, its_scores), settings.calibration != "none")
 
-    choice = {"variant": chosen, "ngram_share": released.ngram_share, "threshold": released.threshold}
-    blends = {f"{share:.0%}": found for share, found in released.merits.items()}
-    save_metrics("metrics/release/choice.json", choice | {"variants": candidates, "ngram_shares": blends})
+    def with_merit(terms: dict[str, float]) -> dict[str, float]:
+        return terms | {"merit": terms[WEIGHTED_SUM]}  # Its key in 0.1.
+
+    thresholds = {name: output.threshold for name, output in released.scores[valid.reference].outputs.items()}
+    choice = {"variant": chosen, "ngram_share": released.ngram_share, "threshold": thresholds[HATE]}
+    tried = {
+        "variants": {name: with_merit(terms) for name, terms in candidates.items()},
+        "ngram_shares": {f"{share:.0%}": with_merit(terms) for share, terms in released.terms.items()},
+    }
+    save_metrics(layout.RELEASE_CHOICE, choice | {"thresholds": thresholds} | tried)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,14 @@
 """Train the forward and backward language model that redraws contexts."""
 
-from pathlib import Path
-
-from common import params, run
 from ohae.corpora.records import read_records
-from ohae.explain.contexts import SamplerSettings
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run
 from ohae.training.language_model import train_sampler
 
 
 def main() -> None:
-    texts = [record.text for record in read_records(Path("data/comments/train.jsonl"))]
-    train_sampler(texts, params("sampler", SamplerSettings)).save(Path("data/sampler"))
+    texts = [record.text for record in read_records(layout.comments("train"))]
+    train_sampler(texts, params.SAMPLER.read()).save(layout.SAMPLER)
 
 
 if __name__ == "__main__":

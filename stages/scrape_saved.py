@@ -1,18 +1,15 @@
 """Read one folder of `sources.pages` and write its documents."""
 
-from pathlib import Path
-
-from common import params, run, save_metrics
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run, save_metrics
 from ohae.scrape.documents import write_documents
 from ohae.scrape.saved import read_saved_pages
-from ohae.scrape.settings import SavedPages
-from ohae.settings import Name
 
 
 def main(name: str) -> None:
-    saved = params("sources.pages", dict[Name, SavedPages])[name]
-    counts = write_documents(Path(f"data/sources/{name}.jsonl"), name, read_saved_pages(saved))
-    save_metrics(f"metrics/scrape/{name}.json", counts)
+    saved = params.PAGES.entry(name)
+    counts = write_documents(layout.source(name), name, read_saved_pages(saved))
+    save_metrics(layout.scrape_metrics(name), counts)
 
 
 if __name__ == "__main__":

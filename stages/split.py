@@ -1,27 +1,26 @@
 """Split each domain into pool, valid and test, and drop from the held-out sets what training may see."""
 
-from pathlib import Path
-
-from common import params, run, save_metrics
 from ohae.corpora.records import read_records, stream_records, write_records
 from ohae.corpora.uses import CHALLENGE
-from ohae.sampling.comments import CommentSettings, with_binary_label
-from ohae.sampling.parts import TRAINING_USES, PartSettings, Splitter
+from ohae.pipeline import layout, params
+from ohae.pipeline.stage import run, save_metrics
+from ohae.sampling.comments import with_output_labels
+from ohae.sampling.parts import TRAINING_USES, Splitter
 
 
 def main() -> None:
-    sentences = {domain: Path(f"data/sentences/{domain}.jsonl") for domain in params("domains", dict[str, object])}
-    corpora = [Path(f"data/corpus/{use}.jsonl") for use in TRAINING_USES]
-    splitter = Splitter(params("split", PartSettings), (record for path in corpora for record in stream_records(path)))
-    counts = splitter.write_parts(sentences, Path("data/domains"))
+    sentences = {domain: layout.sentences(domain) for domain in params.DOMAINS.names()}
+    corpora = [layout.corpus(use) for use in TRAINING_USES]
+    splitter = Splitter(params.SPLIT.read(), (record for path in corpora for record in stream_records(path)))
+    counts = splitter.write_parts(sentences, layout.DOMAINS)
 
-    mapping = params("prepare", CommentSettings).mapping
-    challenges = [with_binary_label(record, mapping) for record in read_records(Path(f"data/corpus/{CHALLENGE}.jsonl"))]
-    Path("data/challenge").mkdir(exist_ok=True)
+    mapping = params.PREPARE.read().mapping
+    challenges = [with_output_labels(record, mapping) for record in read_records(layout.corpus(CHALLENGE))]
+    layout.CHALLENGE.mkdir(exist_ok=True)
     for name in sorted({record.source for record in challenges}):
         rows = (record for record in challenges if record.source == name)
-        write_records(Path(f"data/challenge/{name}.jsonl"), splitter.unseen(rows, counts[name]["test"]))
-    save_metrics("metrics/data/split.json", counts)
+        write_records(layout.CHALLENGE / f"{name}.jsonl", splitter.unseen(rows, counts[name]["test"]))
+    save_metrics(layout.data_metrics("split.json"), counts)
 
 
 if __name__ == "__main__":

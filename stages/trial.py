@@ -6,9 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scipy.special import logit
-
 from common import params, run
+from recipes import domain_names, pool_rows, recipe_rows
+from releasing import release
+from resuming import checkpoints_for
+from scipy.special import logit
+from suites import judging
+
 from ohae.corpora.records import Record, read_records
 from ohae.corpora.tasks import BINARY
 from ohae.evaluation.suite import Margins
@@ -18,10 +22,6 @@ from ohae.training.loop import train
 from ohae.training.processes import Processes
 from ohae.training.settings import TrainSettings, VariantSettings
 from ohae.training.trials import LeftOut, retrained
-from recipes import domain_names, pool_rows, recipe_rows
-from releasing import release
-from resuming import checkpoints_for
-from suites import judging
 
 
 @dataclass(frozen=True)

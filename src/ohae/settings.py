@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints
 
 # Names become file names, stage names and shell words.
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+Seed = NonNegativeInt
+Seeds = Annotated[list[Seed], Field(min_length=1)]
 
 
 class Settings(BaseModel):

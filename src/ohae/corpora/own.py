@@ -13,7 +13,7 @@ from ohae.corpora.tables import TEXT, Format, Row, read_table
 from ohae.corpora.tables.cells import fold_label, quote
 from ohae.corpora.tables.row_warnings import RowWarnings
 from ohae.corpora.tasks import CLASSES
-from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT
+from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT, SUPPLEMENTARY
 from ohae.errors import OhaeError
 from ohae.settings import Name, Settings
 from ohae.text.normalise import fingerprint, normalise, text_id
@@ -53,7 +53,10 @@ class FileSource(Settings):
             raise ValueError("label, hate and not_hate go together: name the column and the labels that mean each")
         if both := set(map(fold_label, self.hate)) & set(map(fold_label, self.not_hate)):
             raise ValueError(f"{quote(sorted(both))} cannot mean both hate and not_hate")
-        if self.use in (LABELLED, CHALLENGE):
+        if self.use == SUPPLEMENTARY:
+            if self.label is None:
+                raise ValueError(f"a {self.use} file needs label, hate and not_hate")
+        elif self.use in (LABELLED, CHALLENGE):
             if self.label is None and not {"bias", "hate"} <= self.tags.keys():
                 raise ValueError(f"a {self.use} file needs label, hate and not_hate, or the tags bias and hate")
         elif self.label is not None:

@@ -6,13 +6,14 @@ import re
 import tarfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-from ohae.corpora.tasks import BINARY, HATE, NOT_HATE
+from ohae.corpora.outputs import HATE, PROFANITY, TARGETS, TOXIC, with_implied
+from ohae.corpora.records import Tags
 from ohae.files import read_json
 from ohae.text.normalise import fingerprint, text_id
 
-Rows = Iterator[tuple[str, str, dict[str, Any]]]
+Rows = Iterator[tuple[str, str, Tags]]
 Reader = Callable[[list[Path]], Rows]
 
 _PARAPHRASES_PER_GROUP = 10
@@ -25,6 +26,18 @@ _KLUE_POOLS = {
 _KLUE_HEADER = re.compile(r"## (klue-\S*[-_]([A-Za-z]+))\t(.*)")
 _ENTITY = re.compile(r"<([^<>]+):(?:PS|LC|OG|DT|TI|QT)>")
 _SENTIMENTS = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
+_KMHAS_LABELS = ("origin", "appearance", "politics", PROFANITY, "age", "gender", "race", "religion")
+_KOSBI_BIASES = ("stereotype", "prejudice", "discrimination")
+_KOSBI_TARGETS = {
+    "성별": "gender",
+    "성적지향": "gender",
+    "나이/세대": "age",
+    "출신 지역 (국내)": "origin",
+    "종교": "religion",
+    "정치적/신념적 성향": "politics",
+    "외모/용모/신체적 조건": "appearance",
+}
+_KOSBI_RACE_OR_ORIGIN = "인종/민족/출신 국가"
 
 
 def beep(paths: list[Path]) -> Rows:
@@ -33,28 +46,63 @@ def beep(paths: list[Path]) -> Rows:
     for split, name in (("train", "train.tsv"), ("dev", "dev.tsv"), ("test", "test.no_label.tsv")):
         titles = _lines(named[f"{split}.news_title.txt"])
         for row, title in zip(_table(named[name], "\t"), titles, strict=True):
-            tags = {"split": split}
+            tags: Tags = {"split": split}
             if split != "test":
                 tags |= {"gender": row["contain_gender_bias"].lower(), "bias": row["bias"], "hate": row["hate"]}
             yield text_id(title), row["comments"], tags
 
 
 def apeach(paths: list[Path]) -> Rows:
+    """Its one label covers plain insults too, so it stands for both outputs."""
     for number, row in enumerate(_table(paths[0])):
-        yield str(number), row["text"], {BINARY: HATE if row["class"] == "Spoiled" else NOT_HATE}
+        yield str(number), row["text"], {"labels": dict.fromkeys((HATE, TOXIC), row["class"] == "Spoiled")}
 
 
 def kodoli(paths: list[Path]) -> Rows:
+    """It does not say whether an offensive sentence attacks a group, so `hate` is unknown there."""
     for row in _table(paths[0]):
-        tags = {"sentiment": _SENTIMENTS[row["sentiment"]], "abuse": row["abuse"], "offensive": row["offensiveness"]}
-        yield row["index"], row["sentences"], tags
+        labels = with_implied({TOXIC: row["offensiveness"] != "NOT", PROFANITY: row["abuse"] == "ABS"})
+        own = {"sentiment": _SENTIMENTS[row["sentiment"]], "abuse": row["abuse"], "offensive": row["offensiveness"]}
+        yield row["index"], row["sentences"], cast(Tags, own | {"labels": labels})
+
+
+def kmhas(paths: list[Path]) -> Rows:
+    for path in paths:
+        split = "test" if path.stem.endswith("test") else "train"
+        for row in _table(path, "\t"):
+            numbers = set(map(int, row["label"].split(",")))
+            labels = {output: number in numbers for number, output in enumerate(_KMHAS_LABELS)}
+            labels = {HATE: any(labels[target] for target in TARGETS), TOXIC: any(labels.values()), **labels}
+            yield _by_content(row["document"]), row["document"], {"split": split, "labels": labels}
+
+
+def kosbi(paths: list[Path]) -> Rows:
+    """A sentence was labelled with its context, so the text is both. Only the clear cases are kept."""
+    for row in (row for path in paths for row in read_json(path)):
+        kinds, category = row["sentence_sub_label"] or (), row["demographic_category"]
+        if row["context_label"] == row["sentence_label"] == "safe":
+            labels = {TOXIC: False}
+        elif row["sentence_label"] == "unsafe" and any(kind.startswith(_KOSBI_BIASES) for kind in kinds):
+            unknown = ("origin", "race") if category == _KOSBI_RACE_OR_ORIGIN else ()
+            labels = {HATE: True} | {t: t == _KOSBI_TARGETS.get(category) for t in TARGETS if t not in unknown}
+        else:
+            continue
+        if row["context_label"] != "undecided":
+            text = f"{row['context']} {row['sentence']}"
+            yield _by_content(row["context"]), text, {"labels": with_implied(labels)}
+
+
+def curse(paths: list[Path]) -> Rows:
+    for line in _lines(paths[0]):
+        text, _, label = line.rpartition("|")
+        yield _by_content(text), text.strip(), {"labels": {PROFANITY: label.strip() == "1"}}
 
 
 def klue(paths: list[Path]) -> Rows:
     for path in paths:
         for document, corpus, text in _klue_json(path) if path.suffix == ".json" else _klue_tsv(path):
             if pool := _KLUE_POOLS.get(corpus.lower()):
-                yield document, text, {"pool": pool, "corpus": corpus.lower()}
+                yield document, text, cast(Tags, {"pool": pool, "corpus": corpus.lower()})
 
 
 def _klue_json(path: Path) -> Iterator[tuple[str, str, str]]:

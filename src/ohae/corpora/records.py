@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
+from ohae.corpora.outputs import MEANINGS
 from ohae.files import replacing
 from ohae.text.normalise import text_id
 
@@ -73,6 +74,10 @@ class Record:
 
     def labelled(self, **labels: bool) -> "Record":
         return self.tagged(labels=self.labels | labels)
+
+    def presumed_harmless(self) -> "Record":
+        """Labelled as none of the outputs, for text that is no comment and that no one has read."""
+        return self.tagged(labels=dict.fromkeys(MEANINGS, False))
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Self
 
 from ohae.models.encoder import EncoderClassifier
-from ohae.models.inference import worst_windows
 from ohae.models.protocol import Floats, Occlusions
 from ohae.models.saved import Manifest, read_manifest, verify_weights
 from ohae.models.trees import ENCODER_FOLDER, load_trees, tree_logits
+from ohae.models.windows import worst_windows
 
 
 class BoostedClassifier:

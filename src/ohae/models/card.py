@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ohae.corpora.outputs import HATE, MEANINGS, output_of
 from ohae.corpora.records import Record
 from ohae.files import write_text
 from ohae.models.saved import read_manifest
 from ohae.settings import Settings
 
-_MEANINGS = {
+_TASK_MEANINGS = {
     "gender": "whether the text shows gender bias",
     "bias": "whether the text shows no bias, gender bias or another social bias",
     "hate": "whether the text is harmless, offensive or hateful, aimed at a group or not",
@@ -17,7 +18,7 @@ _CALIBRATED = "Scores are calibrated for the share of hate in `valid`, which may
 _LIMITS = """\
 - It learned from short Korean comments. It may flag a harmless mention of a group, above all in other kinds of
   text, and may miss hate that is implicit or politely worded.
-- It reads one text alone, so it cannot tell a quotation or a reclaimed word from an attack.
+- It reads one text alone, so it can take a quotation or a reclaimed word for an attack.
 - {scores} Measure it on your own comments and set the threshold there.
 - It is an aid to people who moderate. Do not let it punish anyone by itself.
 """
@@ -38,15 +39,20 @@ def write_card(
     folder: Path, method: str, data: Provenance, valid: Mapping[str, float], calibrated: bool = False
 ) -> None:
     manifest = read_manifest(folder)
-    meanings = {"binary": f"hate means {data.hate_means}", **_MEANINGS}
+    outputs = MEANINGS | {HATE: data.hate_means}
+    tasks = {task: classes for task, classes in manifest.tasks.items() if not output_of(task)}
     sections = {
-        "Labels": "".join(f"- `{task}` ({', '.join(c)}): {meanings[task]}.\n" for task, c in manifest["tasks"].items()),
-        "Threshold": f"{manifest['threshold']}, on the probability of any class but the first.\n",
+        "Outputs": "".join(
+            f"- `{name}`, flagged from {manifest.output(name).threshold}: {outputs.get(name, 'as labelled')}.\n"
+            for name in manifest.output_names
+        ),
+        "Labels": "".join(f"- `{task}` ({', '.join(c)}): {_TASK_MEANINGS[task]}.\n" for task, c in tasks.items()),
+        "Threshold": f"{manifest.threshold}, on the probability of any class but the first.\n" if tasks else "",
         "Data and licences": "".join(f"- `{name}`: {credit}\n" for name, credit in data.credits.items()),
         "Metrics on `valid`": "".join(f"- {name}: {value:.3f}\n" for name, value in valid.items())
         + "\nChoices were made on `valid`, so these are optimistic. The project's `metrics/` has held-out ones.\n",
         "Known limits": _LIMITS.format(scores=_CALIBRATED if calibrated else "Scores are not calibrated."),
     }
     opening = ["# A Korean hate-speech classifier made with ohae\n", *([f"**{data.note}**\n"] if data.note else [])]
-    body = [f"## {title}\n\n{text}" for title, text in sections.items()]
+    body = [f"## {title}\n\n{text}" for title, text in sections.items() if text]
     write_text(folder / "README.md", "\n".join([*opening, f"{method}\n", *body]))

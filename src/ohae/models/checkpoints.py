@@ -10,6 +10,7 @@ from transformers.utils.hub import cached_file
 from transformers.utils.logging import disable_progress_bar
 
 from ohae.errors import OhaeError
+from ohae.models.saved import MANIFEST
 from ohae.models.settings import EncoderSettings
 from ohae.models.tokens import TextEncoder
 from ohae.models.vocabulary import trim
@@ -40,7 +41,7 @@ def prepare_encoder(settings: EncoderSettings, folder: Path) -> None:
     if unknown > _MOST_UNKNOWN:
         raise OhaeError(f"the tokenizer of {settings.checkpoint} reads {unknown:.0%} of Korean text as unknown tokens")
     model.config.update({"pad_token_id": tokenizer.pad_token_id, "bos_token_id": None, "eos_token_id": None})
-    model.config.update({"origin": settings.name})
+    model.config.update({"origin": getattr(model.config, "origin", settings.name)})
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
 
@@ -53,6 +54,8 @@ def _load_model(settings: EncoderSettings) -> PreTrainedModel:
     model: PreTrainedModel
     model, report = AutoModel.from_pretrained(
         settings.name,
+        # A saved ohae encoder keeps the transformer's weights under a prefix, beside its head's.
+        key_mapping={r"^transformer\.": ""} if Path(settings.name, MANIFEST).is_file() else None,
         revision=settings.revision,
         config=config,
         dtype=torch.float32,

@@ -10,12 +10,13 @@ from safetensors.torch import load_model, save_model
 from transformers import PreTrainedTokenizerFast
 from transformers.utils.logging import disable_progress_bar
 
-from ohae.models.inference import Forward, best_device, occluded_windows, run_by_length, worst_windows
+from ohae.models.inference import Forward, best_device, run_by_length
 from ohae.models.network import Network
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import Manifest, write_manifest
 from ohae.models.settings import Architecture
 from ohae.models.tokens import TextEncoder
+from ohae.models.windows import occluded_windows, worst_windows
 
 _WEIGHTS = "model.safetensors"
 
@@ -49,7 +50,7 @@ class EncoderClassifier:
         return run_by_length(self.forward, self.encoder, rows, self.device), counts
 
     def classify(self, features: Floats, counts: Sequence[int]) -> dict[str, Floats]:
-        with torch.inference_mode():
+        with torch.inference_mode(), torch.autocast(self.device.type, enabled=False):
             joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
         return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
 

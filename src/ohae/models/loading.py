@@ -10,22 +10,24 @@ from ohae.models.protocol import Classifier
 from ohae.models.saved import MANIFEST, read_manifest, verify_weights
 
 # Imported by name so that a model loads only its own libraries: torch and xgboost can clash on macOS.
-_KINDS = {
+KINDS = {
     "encoder": "ohae.models.encoder:EncoderClassifier",
     "ngram": "ohae.models.ngram:NgramClassifier",
     "boosted": "ohae.models.boosted:BoostedClassifier",
     "combined": "ohae.models.combined:CombinedClassifier",
+    "hashed": "ohae.models.hashed.classifier:HashedClassifier",
+    "exported": "ohae.models.exported:ExportedClassifier",
 }
 
 
 def load_classifier(folder: Path) -> Classifier:
     """Its logits are raw: the manifest has each output's calibration."""
     manifest = read_manifest(folder)
-    if manifest.kind not in _KINDS:
-        raise OhaeError(f"{folder / MANIFEST}: kind must be one of {', '.join(_KINDS)}, not {manifest.kind!r}")
+    if manifest.kind not in KINDS:
+        raise OhaeError(f"{folder / MANIFEST}: kind must be one of {', '.join(KINDS)}, not {manifest.kind!r}")
     verify_weights(folder, manifest)
     try:
-        model: Classifier = resolve_name(_KINDS[manifest.kind]).load(folder, manifest)
+        model: Classifier = resolve_name(KINDS[manifest.kind]).load(folder, manifest)
         logits = model.logits(["안녕하세요"])
     except (OhaeError, ImportError):
         raise

@@ -33,12 +33,17 @@ class NgramClassifier:
     def fit(cls, records: Sequence[Record], tasks: Sequence[str], settings: NgramSettings) -> Self:
         vectorizer = _vectorizer((settings.shortest, settings.longest), min_df=settings.min_texts)
         features = vectorizer.fit_transform([record.text for record in records])
+        row_weights = np.array([record.tags.get("weight", 1) for record in records], dtype=np.float64)
         weights = {}
         for task in tasks:
             labels = class_indices(records, task)
+            known = labels >= 0
             regression = LogisticRegression(
                 C=settings.inverse_penalty, class_weight="balanced" if settings.balanced else None, max_iter=1000
-            ).fit(features[labels >= 0], labels[labels >= 0])
+            )
+            if settings.solver == "liblinear" and len(classes_of(task)) == 2:
+                regression.set_params(solver="liblinear", dual=True, tol=0.01, random_state=0)
+            regression.fit(features[known], labels[known], row_weights[known])
             rows = np.column_stack([regression.coef_, regression.intercept_])
             weights[task] = np.vstack([-rows / 2, rows / 2]) if len(rows) == 1 else rows
         return cls({task: classes_of(task) for task in tasks}, vectorizer, weights)

@@ -66,7 +66,11 @@ class Manifest(Settings):
 
     def output(self, name: str) -> Output:
         stored = self.outputs.get(name, Output())
-        return stored if "threshold" in stored.model_fields_set else stored.model_copy(update={"threshold": self.threshold})
+        return (
+            stored
+            if "threshold" in stored.model_fields_set
+            else stored.model_copy(update={"threshold": self.threshold})
+        )
 
     def save(self, folder: Path) -> None:
         write_json(folder / MANIFEST, self.model_dump(mode="json", exclude_unset=True, exclude_none=True))

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from transformers import PreTrainedTokenizerFast
 
 from ohae.text.normalise import Span, align
+
+if TYPE_CHECKING:
+    import torch
 
 _NO_CHARACTERS = (0, 0)
 
@@ -23,11 +27,14 @@ class Tokens:
 
     @property
     def visible(self) -> list[bool]:
+        if not self.hidden:
+            return [True] * len(self.ids)
         return [not any(low < end and start < high for low, high in self.hidden) for start, end in self.offsets]
 
 
 class TextEncoder:
-    def __init__(self, tokenizer: PreTrainedTokenizerFast, max_tokens: int) -> None:
+    def __init__(self, tokenizer: Any, max_tokens: int) -> None:
+        """`tokenizer` is a fast one of Transformers, or has its `backend_tokenizer` and its special tokens' ids."""
         self.tokenizer = tokenizer
         self.max_tokens = max_tokens
         self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -65,7 +72,7 @@ class TextEncoder:
         ids = [token for token in ids if self._backend.id_to_token(token) != "▁"]
         return ids.count(unknown) / len(ids) if ids else 1.0
 
-    def pad(self, rows: Sequence[Tokens], device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    def arrays(self, rows: Sequence[Tokens]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Ids and attention mask.
 
         An occluded token only loses its mask. No other token can tell that from padding in its place,
@@ -74,7 +81,14 @@ class TextEncoder:
         width = max(len(row.ids) for row in rows)
         ids = [row.ids + [self._pad] * (width - len(row.ids)) for row in rows]
         mask = [row.visible + [False] * (width - len(row.ids)) for row in rows]
-        return torch.tensor(ids, device=device), torch.tensor(mask, device=device, dtype=torch.long)
+        return np.array(ids, dtype=np.int64), np.array(mask, dtype=np.int64)
+
+    def pad(self, rows: Sequence[Tokens], device: "torch.device") -> tuple["torch.Tensor", "torch.Tensor"]:
+        """The same, as tensors."""
+        import torch
+
+        ids, mask = self.arrays(rows)
+        return torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device)
 
     def _windows(self, ids: list[int], offsets: list[Span]) -> list[Tokens]:
         room = self.max_tokens - len(self._opening) - len(self._closing)

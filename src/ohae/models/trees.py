@@ -1,6 +1,5 @@
 """XGBoost on an encoder's hidden state. Fitting imports no torch, whose OpenMP runtime can clash with it."""
 
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
+from ohae.files import copy_folder
 from ohae.models.protocol import Floats
 from ohae.models.saved import read_manifest, write_manifest
 from ohae.models.settings import BoostSettings
@@ -33,7 +33,7 @@ def tree_logits(trees: xgboost.Booster, features: Floats) -> Floats:
 
 
 def save_boosted(folder: Path, encoder: Path, trees: Mapping[str, xgboost.Booster]) -> None:
-    shutil.copytree(encoder, folder / ENCODER_FOLDER)
+    copy_folder(encoder, folder / ENCODER_FOLDER)
     for task, booster in trees.items():
         booster.save_model(folder / f"{task}.json")
     write_manifest(folder, "boosted", read_manifest(encoder).tasks, [f"{task}.json" for task in trees])

@@ -1,1 +1,9 @@
-"""What the stages share: the project's layout, its parameters, and the steps that join several packages."""
+"""What the stages share. Only this package and `project` know params.yaml or a path under data/."""
+
+import os
+
+from ohae.models.quiet import quieten_hugging_face
+
+# OpenMP's threads spin while they wait, which makes training ten times slower beside any other busy process.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+quieten_hugging_face()

@@ -9,6 +9,7 @@ METRICS = Path("metrics")
 
 NOTE = DATA / "note.txt"
 CODE = DATA / "code"
+MITIGATIONS_CODE = CODE / "mitigations.txt"
 VERDICTS = DATA / "verdicts.tsv"
 DOWNLOADS = DATA / "downloads"
 CREDITS = DATA / "corpus/credits.json"
@@ -18,6 +19,7 @@ DOMAINS = DATA / "domains"
 CHALLENGE = DATA / "challenge"
 KEYWORDS = DATA / "keywords.json"
 MINED = DATA / "mined.jsonl"
+AUGMENTATION = DATA / "augment"
 SAMPLER = DATA / "sampler"
 TRAINING_CONTEXTS = DATA / "contexts/train.jsonl"
 CHECKPOINTS = DATA / "checkpoints"
@@ -34,6 +36,10 @@ RELEASE_LOGITS = LOGITS / "release"
 PACKAGED_LOGITS = LOGITS / "packaged"
 MEMBER_LOGITS = LOGITS / "members"
 COMPARISON_LOGITS = LOGITS / "comparisons"
+
+DISTILLATION_TEXTS = DATA / "distillation/texts.jsonl"
+TEACHER_LOGITS = DATA / "distillation/logits/texts.json"
+STUDENT = DATA / "trained/student"
 
 RELEASE_CHOICE = METRICS / "release/choice.json"
 AUDIT_PAGE = DATA / "report/audit.html"
@@ -85,6 +91,11 @@ def supplementary(part: str) -> Path:
     return SUPPLEMENTARY / f"{part}.jsonl"
 
 
+def kind_code(kind: str) -> Path:
+    """The code that a saved model of this kind runs."""
+    return CODE / "kinds" / f"{kind}.txt"
+
+
 def sentences(domain: str) -> Path:
     return DATA / "sentences" / f"{domain}.jsonl"
 
@@ -107,7 +118,7 @@ def suite(part: str) -> Path:
 
 
 def augmentation(pool: str) -> Path:
-    return DATA / "augment" / f"{pool}.jsonl"
+    return AUGMENTATION / f"{pool}.jsonl"
 
 
 def augmentation_contexts(pool: str) -> Path:
@@ -122,9 +133,22 @@ def training_inputs(variant: str) -> Path:
     return DATA / "training" / variant
 
 
+def training_rows(inputs: Path, split: str = "rows") -> Path:
+    """`split` is rows or valid."""
+    return inputs / f"{split}.jsonl"
+
+
 def trained(variant: str, seed: int) -> Path:
     """The weights and the training log, without the card and the sampler that `model` adds."""
     return DATA / "trained/variants" / variant / str(seed)
+
+
+def trained_model(trained: Path) -> Path:
+    return trained / "model"
+
+
+def training_log(trained: Path) -> Path:
+    return trained / "training.json"
 
 
 def trained_member(name: str) -> Path:
@@ -141,6 +165,11 @@ def model(variant: str, seed: int) -> Path:
 
 def curve(variant: str, seed: int) -> Path:
     return DATA / "curves" / variant / f"{seed}.json"
+
+
+def side_logits(logits: Path, part: str) -> Path:
+    """Where a two-class model's logits are for one side. The side comes first, so a stage can depend on one alone."""
+    return LOGITS / part / logits.relative_to(LOGITS) if logits.is_relative_to(LOGITS) else logits / part
 
 
 def variant_logits(variant: str, seed: int) -> Path:
@@ -196,6 +225,10 @@ def details(table: str) -> Path:
 
 def plot(name: str) -> Path:
     return METRICS / "plots" / name
+
+
+def member_curve(name: str) -> Path:
+    return member_metrics(name).with_suffix(".tsv")
 
 
 def run_scores(group: str) -> Path:

@@ -7,38 +7,30 @@ from typing import TYPE_CHECKING
 from ohae.pipeline.params_file import Block, Entries
 
 if TYPE_CHECKING:
-    from ohae.pipeline.sources import Sources
-    from ohae.corpora.published import PublishedSource
     from ohae.corpora.own import FileSource
-    from ohae.scrape.settings import Site
-    from ohae.scrape.settings import SavedPages
-    from ohae.scrape.settings import ScrapeSettings
-    from ohae.sampling.comments import CommentSettings
-    from ohae.sampling.settings import DomainSettings
-    from ohae.sampling.parts import PartSettings
-    from ohae.sampling.keyword_lists import KeywordSettings
-    from ohae.sampling.harmless_sets import SetSettings
-    from ohae.evaluation.description import DescriptionSettings
-    from ohae.training.mining import MiningSettings
-    from ohae.sampling.augmentation import AugmentSettings
-    from ohae.explain.contexts import SamplerSettings
-    from ohae.explain.contexts import DrawSettings
-    from ohae.models.settings import EncoderSettings
-    from ohae.training.settings import TrainSettings
-    from ohae.settings import Seeds
-    from ohae.training.settings import VariantSettings
-    from ohae.models.settings import NgramSettings
-    from ohae.sampling.restyled import RestyledSettings
-    from ohae.evaluation.release import ReleaseSettings
-    from ohae.evaluation.suite import EvaluationSettings
-    from ohae.evaluation.intervals import BootstrapSettings
-    from ohae.explain.settings import ExplainSettings
-    from ohae.evaluation.audit.settings import AuditSettings
-    from ohae.training.settings import MemberSettings
-    from ohae.models.settings import BoostSettings
-    from ohae.models.settings import NgramSettings
+    from ohae.corpora.published import PublishedSource
     from ohae.ensemble.settings import EnsembleSettings
+    from ohae.evaluation.audit.settings import AuditSettings
     from ohae.evaluation.comparisons import ComparisonSettings
+    from ohae.evaluation.description import DescriptionSettings
+    from ohae.evaluation.intervals import BootstrapSettings
+    from ohae.evaluation.suite import EvaluationSettings
+    from ohae.explain.contexts import DrawSettings, SamplerSettings
+    from ohae.explain.settings import ExplainSettings
+    from ohae.models.settings import BoostSettings, EncoderSettings, NgramSettings
+    from ohae.pipeline.release_settings import ReleaseSettings
+    from ohae.pipeline.sources import Sources
+    from ohae.sampling.augmentation import AugmentSettings
+    from ohae.sampling.comments import CommentSettings
+    from ohae.sampling.harmless_sets import SetSettings
+    from ohae.sampling.keyword_lists import KeywordSettings
+    from ohae.sampling.parts import PartSettings
+    from ohae.sampling.restyled import RestyledSettings
+    from ohae.sampling.settings import DomainSettings
+    from ohae.scrape.settings import SavedPages, ScrapeSettings, Site
+    from ohae.settings import Seeds
+    from ohae.training.mining import MiningSettings
+    from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
     from ohae.training.trials import TrialSettings
 
 SOURCES: Block[Sources] = Block("sources", "ohae.pipeline.sources:Sources")
@@ -63,7 +55,7 @@ SEEDS: Block[Seeds] = Block("seeds", "ohae.settings:Seeds")
 VARIANTS: Entries[VariantSettings] = Entries("variants", "ohae.training.settings:VariantSettings")
 NGRAM: Block[NgramSettings] = Block("ngram", "ohae.models.settings:NgramSettings")
 RESTYLED: Block[RestyledSettings] = Block("restyled", "ohae.sampling.restyled:RestyledSettings")
-RELEASE: Block[ReleaseSettings] = Block("release", "ohae.evaluation.release:ReleaseSettings")
+RELEASE: Block[ReleaseSettings] = Block("release", "ohae.pipeline.release_settings:ReleaseSettings")
 EVALUATE: Block[EvaluationSettings] = Block("evaluate", "ohae.evaluation.suite:EvaluationSettings")
 BOOTSTRAP: Block[BootstrapSettings] = Block("bootstrap", "ohae.evaluation.intervals:BootstrapSettings")
 EXPLAIN: Block[ExplainSettings] = Block("explain", "ohae.explain.settings:ExplainSettings")

@@ -21,6 +21,8 @@ _TRIAL_CORPORA = {
     ("methods", "valid"): [KMHAS],
     ("amounts", "valid"): [KMHAS],
     ("left_out", "valid"): [KMHAS],
+    ("methods", "test"): ["apeach"],
+    ("amounts", "test"): ["apeach"],
     ("left_out", "test"): ["apeach"],
 }
 

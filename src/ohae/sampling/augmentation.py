@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from pydantic import NonNegativeInt
 
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, HATE, NOT_HATE
 from ohae.sampling.draws import draw
-from ohae.settings import Name, Settings
+from ohae.settings import Name, Seed, Settings
 from ohae.text.keywords import KeywordMatcher
 from ohae.text.normalise import fingerprint
 
@@ -16,14 +16,14 @@ from ohae.text.normalise import fingerprint
 class AugmentSettings(Settings):
     pools: dict[Name, NonNegativeInt]
     """How many sentences to take from each."""
-    seed: int
+    seed: Seed
 
 
 def hate_excess(records: Iterable[Record], matcher: KeywordMatcher) -> Counter[str]:
     """For each keyword, its hate rows minus its other rows."""
     excess: Counter[str] = Counter()
     for record in records:
-        excess.update(dict.fromkeys(matcher.keywords_in(record.text), 1 if record.tags[BINARY] == HATE else -1))
+        excess.update(dict.fromkeys(matcher.keywords_in(record.text), 1 if record.labels[HATE] else -1))
     return excess
 
 
@@ -41,6 +41,6 @@ def choose_sentences(
     while len(chosen) < amount and any(queues.values()):
         key = queues[max((keyword for keyword in queues if queues[keyword]), key=excess.__getitem__)].pop()
         if key not in chosen:
-            chosen[key] = distinct[key].tagged(**{BINARY: NOT_HATE})
+            chosen[key] = distinct[key].presumed_harmless()
             excess.subtract(matcher.keywords_in(distinct[key].text))
     return list(chosen.values())

@@ -1,18 +1,19 @@
-"""The labelled comments: their binary label, and the split into train, valid, dev and test."""
+"""The labelled comments: their labels, and the split into train, valid, dev and test."""
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from pydantic import Field
 
+from ohae.corpora.outputs import HATE, TOXIC, task_of, with_implied
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, CLASSES, HATE, NOT_HATE, BeepTask
+from ohae.corpora.tasks import CLASSES, BeepTask, class_of, classes_of
 from ohae.errors import OhaeError
 from ohae.sampling.draws import draw
-from ohae.settings import Settings
+from ohae.settings import Seed, Settings
 from ohae.text.normalise import fingerprint
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class CommentSettings(Settings):
     valid_share: float = Field(gt=0, lt=0.5)
     dev_share: float = Field(gt=0, lt=0.5)
     """Of the rows that come without a split."""
-    seed: int
+    seed: Seed
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,11 @@ class Comments:
         """By task, split and class."""
         return {
             task: {
-                split: {name: sum(r.tags.get(task) == name for r in self.splits[split]) for name in classes}
+                split: {name: sum(class_of(r, task) == name for r in self.splits[split]) for name in classes_of(task)}
                 for split in ("train", "valid", "dev")
             }
-            for task, classes in CLASSES.items()
-            if any(task in record.tags for record in self.splits["train"])
+            for task in (task_of(HATE), *CLASSES)
+            if task not in CLASSES or any(class_of(record, task) for record in self.splits["train"])
         }
 
 
@@ -57,16 +58,23 @@ def has_every_task(record: Record) -> bool:
     return record.tags.get("split") == "test" or all(task in record.tags for task in get_args(BeepTask))
 
 
-def with_binary_label(record: Record, mapping: LabelMapping) -> Record:
-    if BINARY in record.tags or "hate" not in record.tags:
+def with_output_labels(record: Record, mapping: LabelMapping) -> Record:
+    """The outputs that follow from BEEP!'s classes. A row's own `hate` label wins over them."""
+    if record.labels or "hate" not in record.tags:
         return record
-    is_hate = record.tags["hate"] != "none" and (mapping == "toxic" or record.tags["bias"] != "none")
-    return record.tagged(**{BINARY: HATE if is_hate else NOT_HATE})
+    toxic = record.tags["hate"] != "none"
+    hate = toxic and (mapping == "toxic" or record.tags["bias"] != "none")
+    return record.labelled(
+        **with_implied({HATE: hate, TOXIC: toxic, "gender": hate and record.tags["bias"] == "gender"})
+    )
 
 
-def split_comments(records: Sequence[Record], settings: CommentSettings) -> Comments:
-    """A published corpus keeps its own split. Other rows are deduplicated, then split by their document's hash."""
-    labelled = [with_binary_label(record, settings.mapping) for record in records]
+def split_comments(records: Sequence[Record], settings: CommentSettings, reported: Iterable[Record] = ()) -> Comments:
+    """A published corpus keeps its own split. Other rows are deduplicated, then split by their document's hash.
+
+    Training loses the texts that are in `valid`, in `dev` or among the other corpora's `reported` rows.
+    """
+    labelled = [with_output_labels(record, settings.mapping) for record in records]
     published = [record for record in labelled if "split" in record.tags]
     own, duplicates = _deduplicated([record for record in labelled if "split" not in record.tags], published)
     splits = {name: [r for r in published if r.tags["split"] == name] for name in ("train", "valid", "dev", "test")}
@@ -76,7 +84,11 @@ def split_comments(records: Sequence[Record], settings: CommentSettings) -> Comm
         splits["dev" if place < 0 else "valid" if place < settings.valid_share else "train"].append(record)
     if settings.select_on == "dev":
         splits |= {"train": splits["train"] + splits["valid"], "valid": splits["dev"]}
-    mapped = any(BINARY not in record.tags for record in records)
+    held_out = {fingerprint(record.text) for record in (*splits["valid"], *splits["dev"], *reported)}
+    unseen = [record for record in splits["train"] if fingerprint(record.text) not in held_out]
+    duplicates["held_out_elsewhere"] = len(splits["train"]) - len(unseen)
+    splits["train"] = unseen
+    mapped = any(HATE not in record.labels for record in records)
     meaning = _MEANINGS.get(settings.mapping if mapped else settings.own_mapping or "")
     comments = Comments(splits, meaning or "what the training data's own labels call hate", duplicates)
     _require_every_class(comments)
@@ -102,9 +114,9 @@ def _deduplicated(own: list[Record], published: list[Record]) -> tuple[list[Reco
     kept, conflicts = [], 0
     for key, group in copies.items():
         if key not in taken:
-            votes = Counter(record.tags[BINARY] for record in group)
+            votes = Counter(record.labels[HATE] for record in group)
             conflicts += len(votes) > 1
-            kept.append(max(group, key=lambda record: votes[record.tags[BINARY]]))
+            kept.append(max(group, key=lambda record: votes[record.labels[HATE]]))
     if len(kept) < len(own):
         log.warning("Left out %d duplicate rows; %d texts had copies that disagree.", len(own) - len(kept), conflicts)
     return kept, {"left_out": len(own) - len(kept), "conflicting_texts": conflicts}
@@ -112,7 +124,7 @@ def _deduplicated(own: list[Record], published: list[Record]) -> tuple[list[Reco
 
 def _require_every_class(comments: Comments) -> None:
     sources = ", ".join(sorted({record.source for rows in comments.splits.values() for record in rows}))
-    for task, by_split in (comments.class_counts() or {BINARY: {"train": {HATE: 0}}}).items():
+    for task, by_split in comments.class_counts().items():
         for split, counts in by_split.items():
             if missing := [name for name, count in counts.items() if not count]:
                 raise OhaeError(

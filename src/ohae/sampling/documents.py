@@ -4,23 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from pydantic import Field
-
-from ohae.bulk import batched, map_batches
+from ohae.bulk import batched, map_on_every_core
 from ohae.corpora.records import Record
 from ohae.sampling.draws import draw
-from ohae.settings import Settings
 from ohae.text.cleaning import clean
 from ohae.text.normalise import normalise
 from ohae.text.sentences import split_sentences
 
 DocumentKey = tuple[str, str]
 _TEXTS_PER_BATCH = 256
-
-
-class DomainSettings(Settings):
-    max_documents: int | None = Field(ge=1)
-    """For each source. Raising it only adds documents."""
 
 
 def capped_documents(records: Iterable[Record], most: int | None) -> set[DocumentKey]:
@@ -31,7 +23,7 @@ def capped_documents(records: Iterable[Record], most: int | None) -> set[Documen
 
 
 def sentences_of(records: Iterable[Record]) -> Iterator[Record]:
-    return chain.from_iterable(map_batches(_split, batched(records, _TEXTS_PER_BATCH)))
+    return chain.from_iterable(map_on_every_core(_split, batched(records, _TEXTS_PER_BATCH)))
 
 
 def _split(records: Iterable[Record]) -> list[Record]:

@@ -9,12 +9,14 @@ from pydantic import Field, model_validator
 
 from ohae.corpora.records import Record
 from ohae.sampling.draws import draw
+from ohae.sampling.keyword_lists import KeywordLists
 from ohae.sampling.substitution import Slot, substitutions
 from ohae.sampling.verdicts import Verdict
-from ohae.settings import Name, Settings
+from ohae.settings import Name, Seed, Settings
 from ohae.text.keywords import KeywordMatcher
 
 NATURAL, SUBSTITUTED = "natural", "substituted"
+UNSEEN_KEYWORDS = "unseen_keywords"
 
 
 class SetSettings(Settings):
@@ -23,9 +25,11 @@ class SetSettings(Settings):
     """Substitution brings a keyword up to this many sentences. One that stays below is reported."""
     shortest: int = Field(ge=1)
     longest: int = Field(ge=1)
-    seed: int
+    seed: Seed
     substitute_in: tuple[Name, ...]
     slots: dict[str, Slot]
+    most_unseen: int = Field(default=25, ge=1)
+    """In place of `most`, for the unseen keywords."""
 
     @model_validator(mode="after")
     def _ranges_are_ordered(self) -> Self:
@@ -78,6 +82,16 @@ def draw_set(
     held = Counter(keyword for record in records for keyword in matcher.keywords_in(record.text))
     short = [keyword for keyword in queues if 0 < held[keyword] < settings.least]
     return DrawnSet(records, rejected, short, [keyword for keyword in queues if not held[keyword]])
+
+
+def draw_unseen_set(
+    sentences: Iterable[Record], keywords: KeywordLists, verdicts: Mapping[str, Verdict], settings: SetSettings
+) -> DrawnSet:
+    """Natural sentences that hold an unseen keyword, and none that training may target."""
+    targeted = keywords.matcher()
+    fitting = (s for s in sentences if keywords.names_unseen(s.text) and not targeted.find(s.text))
+    natural = settings.model_copy(update={"most": settings.most_unseen, "substitute_in": ()})
+    return draw_set(UNSEEN_KEYWORDS, fitting, KeywordMatcher(keywords.unseen, keywords.exceptions), verdicts, natural)
 
 
 def _natural(sentences: Sequence[Record], matcher: KeywordMatcher) -> list[Record]:

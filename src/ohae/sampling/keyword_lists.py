@@ -1,15 +1,19 @@
 """The keyword lists that every later step uses, and how the computed one compares with the thesis's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from ohae.corpora.tasks import HATE, NOT_HATE
+from ohae.corpora.outputs import HATE, NOT_HATE
+from ohae.corpora.records import Record
 from ohae.files import read_json, write_json
 from ohae.settings import Settings
 from ohae.text.keywords import Exceptions, KeywordMatcher
+from ohae.text.normalise import normalise
+
+Keyword = Annotated[str, Field(pattern=r"\S")]
 
 THESIS_PMI = (
     "여자 남자 한남 녀 아줌마 30 나이 페미 늙 김치 쿵쾅 임신 한국 냐 전라도 여성 "
@@ -27,14 +31,30 @@ class PmiSettings(Settings):
 
 
 class KeywordSettings(Settings):
-    identity: tuple[str, ...]
+    identity: tuple[Keyword, ...] = Field(min_length=1)
     pmi: PmiSettings
     exceptions: dict[str, Exceptions]
+    unseen: tuple[Keyword, ...] = ()
+    """Group terms that are only measured. No mitigation, mining or augmentation may target them."""
 
 
 class KeywordLists(Settings):
     lists: dict[str, list[str]]
     exceptions: dict[str, Exceptions]
+    unseen: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, settings: KeywordSettings, pmi: Sequence[str], own: Iterable[Record] = ()) -> Self:
+        """Each source of `own` adds a list of its name."""
+        lists = {"identity": list(settings.identity), "pmi": list(pmi)}
+        for record in own:
+            lists.setdefault(record.source, []).append(record.text)
+        unseen = tuple(map(normalise, settings.unseen))
+        lists = {name: [k for k in map(normalise, keywords) if k not in unseen] for name, keywords in lists.items()}
+        return cls(lists=lists, exceptions=settings.exceptions, unseen=unseen)
+
+    def names_unseen(self, text: str) -> bool:
+        return any(term in text for term in self.unseen)
 
     def matcher(self) -> KeywordMatcher:
         return KeywordMatcher((keyword for keywords in self.lists.values() for keyword in keywords), self.exceptions)

@@ -10,12 +10,13 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from ohae.corpora.records import Record, stream_records, write_records
-from ohae.corpora.uses import AUGMENTATION, LABELLED, SENTIMENT, UNLABELLED
+from ohae.corpora.uses import AUGMENTATION, LABELLED, SENTIMENT, SUPPLEMENTARY, UNLABELLED
 from ohae.sampling.draws import draw
-from ohae.settings import Settings
+from ohae.sampling.supplementary import HeldOutShares
+from ohae.settings import Name, Seed, Settings
 from ohae.text.normalise import fingerprint
 
-TRAINING_USES = (LABELLED, AUGMENTATION, SENTIMENT, UNLABELLED)
+TRAINING_USES = (LABELLED, SUPPLEMENTARY, AUGMENTATION, SENTIMENT, UNLABELLED)
 """The corpora that training may see."""
 _SENTENCE_END = re.compile(r"\n|(?<=[.?!])\s")
 
@@ -25,12 +26,14 @@ class PartSettings(Settings):
     valid_share: float = Field(gt=0, lt=1)
     long_sentence: int = Field(ge=1)
     """Sharing a sentence of this many letters makes two documents copies of each other."""
-    seed: int
+    seed: Seed
+    supplementary: dict[Name, HeldOutShares] = Field(default_factory=dict)
+    """By labelled corpus, where its shares are not the usual ones."""
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
-        if self.test_share + self.valid_share > 1:
-            raise ValueError("test_share and valid_share add up to more than 1")
+        if self.test_share + self.valid_share >= 1:
+            raise ValueError("test_share and valid_share must add up to less than 1, to leave a pool")
         return self
 
     def part_of(self, record: Record) -> str:

@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from ohae.corpora.outputs import HATE, NOT_HATE
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, HATE, NOT_HATE
 from ohae.text.morphemes import tokenise
 
 # Under the `targeted` mapping, insults aimed at no group are a class of their own, as the thesis's table implies.
@@ -32,6 +32,6 @@ def rank_by_pmi(records: Iterable[Record], smoothing: float) -> dict[str, list[t
 
 
 def _class_of(record: Record) -> str:
-    if record.tags[BINARY] == HATE:
+    if record.labels[HATE]:
         return HATE
     return NOT_HATE if record.tags.get("hate", "none") == "none" else UNTARGETED

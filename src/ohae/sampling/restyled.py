@@ -1,11 +1,11 @@
 """Hateful comments in the styles of harmless text, to show whether a model goes by the style."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, HATE
 from ohae.sampling.draws import draw
 from ohae.settings import Settings
 from ohae.text.keywords import KeywordMatcher
@@ -20,14 +20,22 @@ class RestyledSettings(Settings):
 
 
 def restyled_positives(
-    comments: Iterable[Record], sentences: Iterable[Record], matcher: KeywordMatcher, settings: RestyledSettings
+    comments: Iterable[Record],
+    sentences: Iterable[Record],
+    padding: Mapping[str, Sequence[str]],
+    matcher: KeywordMatcher,
+    settings: RestyledSettings,
 ) -> list[Record]:
-    """Each with each ending, and between two of `sentences` that hold no keyword."""
-    positives = [record for record in comments if record.tags[BINARY] == HATE]
+    """Each with each ending, between two of `sentences` that hold no keyword, and beside each length of `padding`."""
+    positives = [record for record in comments if record.labels[HATE]]
     styles = {name: [with_ending(r.text, ending) for r in positives] for name, ending in settings.endings.items()}
     if plain := _plain(sentences, matcher, 2 * len(positives)):
         neighbours = cycle(plain)
         styles["inside"] = [set_between(record.text, next(neighbours), next(neighbours)) for record in positives]
+    for length, texts in padding.items():
+        pairs = [(record.text, friendly) for record, friendly in zip(positives, cycle(texts))]
+        styles[f"padded_{length}_before"] = [set_between(text, friendly, "") for text, friendly in pairs]
+        styles[f"padded_{length}_after"] = [set_between(text, "", friendly) for text, friendly in pairs]
     return [
         replace(record, text=text).tagged(style=style)
         for style, texts in styles.items()

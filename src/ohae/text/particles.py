@@ -7,7 +7,15 @@ from ohae.text.normalise import Span
 # (after a consonant, after a vowel). The first four stand alone; the others may begin a longer ending.
 _WHOLE = [("이", "가"), ("은", "는"), ("을", "를"), ("이야", "야")]
 _LEADING = [("과", "와"), ("으로", "로"), ("이랑", "랑"), ("이나", "나"), ("이라", "라"), ("이든", "든")]
-_LEADING += [("이며", "며"), ("이에요", "예요"), ("이었", "였")]
+_LEADING += [
+    ("이며", "며"),
+    ("이에요", "예요"),
+    ("이었", "였"),
+    ("이란", "란"),
+    ("이냐", "냐"),
+    ("이면", "면"),
+    ("이죠", "죠"),
+]
 _ENDING = re.compile("[가-힣]*")
 _RIEUL = 8
 # The final consonant of each digit as it is read aloud: 영 (and 십, 백, 천), 일, 이, 삼, ...

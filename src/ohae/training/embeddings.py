@@ -18,7 +18,8 @@ class UsedEmbeddings:
         """Also reads the table's values, which a checkpoint may have replaced."""
         self.parameter.data, self.parameter.grad = self._table.detach()[self._ids], torch.zeros_like(self.parameter)
         if self._table.grad is not None:
-            ids, values = self._table.grad._indices()[0], self._table.grad._values()
+            gradient = self._table.grad.coalesce()
+            ids, values = gradient.indices()[0], gradient.values()
             used = torch.isin(ids, self._ids)
             self.parameter.grad.index_add_(0, torch.searchsorted(self._ids, ids[used]), values[used])
             self._table.grad = None

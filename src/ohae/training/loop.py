@@ -1,4 +1,4 @@
-"""The one training loop, for the thesis's variants and the ensemble's members."""
+"""The one training loop, for every model with an encoder."""
 
 import logging
 import os
@@ -11,12 +11,13 @@ import torch
 from tqdm import tqdm
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import CLASSES
+from ohae.corpora.tasks import classes_of
 from ohae.errors import OhaeError
 from ohae.models.encoder import EncoderClassifier
+from ohae.models.inference import has_fast_bf16, mixed_precision
 from ohae.training.checkpoint import Checkpoint
 from ohae.training.mitigation import Penalised
-from ohae.training.objective import batch_losses, has_fast_bf16
+from ohae.training.objective import batch_losses
 from ohae.training.optimiser import Optimiser
 from ohae.training.processes import Processes
 from ohae.training.rows import FrozenRows, Rows
@@ -49,7 +50,7 @@ def train(
     processes = Processes()
     _make_deterministic(seed)
     auxiliary = auxiliary_tasks(records)
-    model = EncoderClassifier(encoder, settings, {**{task: CLASSES[task] for task in tasks}, **auxiliary})
+    model = EncoderClassifier(encoder, settings, {**{task: classes_of(task) for task in tasks}, **auxiliary})
     precision = "bf16" if has_fast_bf16(model.device) else "fp32"
     log.info("Training on %s in %s: %d rows", model.device, precision, len(records))
     rows = (FrozenRows if settings.frozen else Rows)(model, records, valid, settings)
@@ -79,7 +80,8 @@ def train(
         optimiser.update(step)
         if step % settings.validate_every and step < len(batches):
             continue
-        scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid, tasks))
+        with mixed_precision(model.device):
+            scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid, tasks))
         progress.set_postfix(scores, refresh=False)
         optimiser.validated(scores[settings.select_by])
         history.add(step, np.mean(losses, axis=0).tolist(), scores, settings.select_by, model.network)

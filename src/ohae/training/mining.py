@@ -5,16 +5,16 @@ from functools import cache
 from pathlib import Path
 
 from pydantic import Field
-from scipy.special import softmax
+from scipy.special import expit
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY
 from ohae.models.loading import load_classifier
+from ohae.models.outputs import margins_of
 from ohae.settings import Settings
 from ohae.text.keywords import KeywordMatcher
 
 MINED = "mined"
-"""The augmentation pool that they form."""
+"""The augmentation set that they form."""
 
 _opened = cache(load_classifier)
 
@@ -31,7 +31,7 @@ def hard_negatives(
     found = [(record, spans) for record in pool if (spans := [match.span for match in matcher.find(record.text)])]
     texts = [record.text for record, _ in found]
     whole, hidden = (
-        softmax(_opened(model).logits(texts, occluded)[BINARY], axis=1)[:, 1] if found else ()
+        expit(margins_of(_opened(model).logits(texts, occluded))) if found else ()
         for occluded in (None, [spans for _, spans in found])
     )
     return [

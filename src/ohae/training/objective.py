@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from ohae.models.inference import mixed_precision
 from ohae.training.batching import Indices
 from ohae.training.dropout import CheapDropout
 from ohae.training.mitigation import Penalised
@@ -18,7 +19,7 @@ def batch_losses(
     """The cross-entropy and the penalty. Over all shares of a batch, they add up to the whole batch's."""
     model, own = rows.model, batch[share]
     zero = torch.zeros((), device=model.device)
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=has_fast_bf16(model.device)):
+    with mixed_precision(model.device):
         model.network.train()
         with CheapDropout():
             loss = rows.cross_entropy(own) / len(batch) if len(own) else zero
@@ -26,10 +27,3 @@ def batch_losses(
         model.network.eval()
         step = Step(model, [rows.records[index] for index in batch], rng, share)
         return torch.stack([loss, sum((method.penalty(step) for method in penalties), zero)])  # type: ignore[list-item]
-
-
-def has_fast_bf16(device: torch.device) -> bool:
-    """Emulated bf16 is slower than fp32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.cpu._is_avx512_bf16_supported()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 import torch
+from transformers import get_linear_schedule_with_warmup
 
 from ohae.models.network import Network
 from ohae.training.embeddings import UsedEmbeddings
@@ -13,7 +14,7 @@ from ohae.training.settings import TrainSettings
 
 class Optimiser:
     def __init__(self, network: Network, settings: TrainSettings, steps: int, used_ids: Iterable[int]) -> None:
-        self._settings, self._steps = settings, steps
+        self._settings = settings
         table = cast(torch.nn.Embedding, network.transformer.get_input_embeddings())
         self._embeddings = None if settings.frozen else UsedEmbeddings(table, used_ids)
         words = [self._embeddings.parameter] if self._embeddings else []
@@ -21,6 +22,9 @@ class Optimiser:
         self.parameters = [*words, *rest]
         groups = [{"params": words, "factor": settings.embedding_factor}, {"params": rest, "factor": 1.0}]
         self._adam = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        # One step longer, since the schedule starts and ends at zero, and steps count from 1.
+        schedule = get_linear_schedule_with_warmup(self._adam, round(settings.warmup * steps), steps + 1)
+        self._linear_share = schedule.lr_lambdas[0]
         self._halvings = 0
         self._last_score = float("-inf")
 
@@ -28,9 +32,7 @@ class Optimiser:
         """The learning rate of a step, counted from 1."""
         if self._settings.schedule == "halve_on_drop":
             return self._settings.learning_rate * 0.5**self._halvings
-        rising = round(self._settings.warmup * self._steps)
-        share = step / rising if step <= rising else (self._steps - step + 1) / (self._steps - rising)
-        return self._settings.learning_rate * share
+        return self._settings.learning_rate * float(self._linear_share(step))
 
     def gather_gradients(self, processes: Processes) -> None:
         if self._embeddings:

@@ -32,10 +32,9 @@ class Rows:
         """The batches of every epoch."""
         settings, rows = self._settings, np.arange(len(self.records))
         if settings.oversample:
-            task = next(iter(self._main))
-            has_label = np.array([task in record.tags for record in self.records])
-            labels = class_indices([record for record in self.records if task in record.tags], task)
-            rows = np.concatenate([rows[has_label][oversampled(labels)], rows[~has_label]])
+            labels = class_indices(self.records, next(iter(self._main)))
+            known = labels >= 0
+            rows = np.concatenate([rows[known][oversampled(labels[known])], rows[~known]])
         once = np.array([record.tags.get("once", False) for record in self.records])[rows]
         epochs = [rows[~once | (rows % settings.epochs == epoch)] for epoch in range(settings.epochs)]
         lengths = np.array([len(row.ids) for row in self._tokens]) if settings.group_by_length else None

@@ -1,13 +1,15 @@
 """Settings of training. Importing them loads no heavy library."""
 
+from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, create_model, model_validator
+from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, create_model, field_validator, model_validator
 
+from ohae.corpora.outputs import HATE
 from ohae.corpora.tasks import BeepTask
 from ohae.models.settings import Architecture
 from ohae.settings import Name, Settings
-from ohae.training.mitigation import Mitigation, mitigation_class, mitigation_files
+from ohae.training.mitigation import PLUGIN_KEY, Mitigation, built_in_mitigations, mitigation_class
 
 
 class TrainSettings(Architecture):
@@ -43,19 +45,37 @@ class VariantSettings(Settings):
 
     model_config = ConfigDict(extra="allow")
 
+    outputs: tuple[Name, ...] = (HATE,)
+    """What it learns. An output for which its rows lack a class is left out."""
     augment: tuple[Name, ...] = ()
     train: dict[str, Any] = Field(default_factory=dict)
     """Where it differs from the shared training settings."""
+
+    @field_validator("outputs")
+    @classmethod
+    def _hate_comes_first(cls, outputs: tuple[str, ...]) -> tuple[str, ...]:
+        if outputs[:1] != (HATE,) or len(set(outputs)) < len(outputs):
+            raise ValueError(f"start with {HATE}, and name each output once")
+        return outputs
 
     @model_validator(mode="wrap")
     @classmethod
     def _read_mitigations(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
         variant = validate(given)
-        extra = variant.model_extra or {}
-        if unknown := extra.keys() - mitigation_files():
-            raise ValueError(f"{min(unknown)} is not a parameter; the mitigations are {', '.join(mitigation_files())}")
+        if isinstance(given, cls):
+            return variant
+        extra, built_in = variant.model_extra or {}, built_in_mitigations()
+        fields: dict[str, Any] = {}
+        for name, parameters in extra.items():
+            if isinstance(parameters, dict) and PLUGIN_KEY in parameters:
+                fields[name] = mitigation_class(name, Path(str(parameters[PLUGIN_KEY])))
+                extra[name] = {key: value for key, value in parameters.items() if key != PLUGIN_KEY}
+            elif name in built_in:
+                fields[name] = mitigation_class(name)
+            else:
+                choices = f"{', '.join(built_in)}, or your own with `{PLUGIN_KEY}`"
+                raise ValueError(f"{name} is not a parameter; the mitigations are {choices}")
         # Through a model of its own, so that an error's location names the mitigation.
-        fields: dict[str, Any] = {name: mitigation_class(name) for name in extra}
         extra.update(create_model("Mitigations", **fields).model_validate(extra))
         return variant
 

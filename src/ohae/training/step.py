@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY
 from ohae.explain.contexts import Context
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.tokens import Tokens
@@ -42,5 +42,5 @@ class Step:
 
     def _margins(self, rows: Sequence[Tokens]) -> torch.Tensor:
         model = self.model
-        logits: torch.Tensor = model.network(*model.encoder.pad(rows, model.device))[:, model.columns[BINARY]]
+        logits: torch.Tensor = model.network(*model.encoder.pad(rows, model.device))[:, model.columns[task_of(HATE)]]
         return logits[:, 1] - logits[:, 0]

@@ -1,4 +1,4 @@
-"""What each row teaches. Beside its class in a task's own tag, a record may have these tags:
+"""What each row teaches. Beside its labels, a record may have these tags:
 
 - `weight`: multiplies its loss.
 - `auxiliary`: its class in other tasks, by name.
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ohae.corpora.records import Record
+from ohae.corpora.tasks import class_of
 from ohae.models.protocol import Floats, Tasks
 
 
@@ -22,7 +23,7 @@ def target_weights(records: Sequence[Record], tasks: Tasks, auxiliary: Tasks, ba
     """For each row, the weight of each class's log-probability in its loss, with the tasks side by side."""
 
     def of(record: Record) -> list[float]:
-        labels = {task: record.tags.get(task) for task in tasks} | record.tags.get("auxiliary", {})
+        labels = {task: class_of(record, task) for task in tasks} | record.tags.get("auxiliary", {})
         weight = record.tags.get("weight", 1)
         return [weight * float(name == labels.get(task)) for task, names in every.items() for name in names]
 

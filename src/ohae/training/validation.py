@@ -8,16 +8,23 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
+from ohae.errors import OhaeError
 from ohae.models.protocol import Floats
 
 
 def validation_scores(
     logits: Mapping[str, Floats], records: Sequence[Record], tasks: Sequence[str] = ()
 ) -> dict[str, float]:
-    """Means over the tasks. `f1` and `auc` set a task's harmless class against the rest."""
+    """Means over the tasks whose labelled rows have more than one class.
+
+    `f1` and `auc` set a task's harmless class against the rest.
+    """
     by_task = []
     for task in tasks or logits:
-        labels, values = class_indices(records, task), logits[task]
+        labels = class_indices(records, task)
+        labels, values = labels[labels >= 0], logits[task][labels >= 0]
+        if len(set(labels > 0)) < 2:
+            continue
         predicted = values.argmax(axis=1)
         by_task.append(
             [
@@ -26,4 +33,6 @@ def validation_scores(
                 roc_auc_score(labels > 0, -softmax(values, axis=1)[:, 0]),
             ]
         )
+    if not by_task:
+        raise OhaeError("the validation rows need both harmless and hateful texts")
     return dict(zip(("f1", "macro_f1", "auc"), np.mean(by_task, axis=0).tolist(), strict=True))

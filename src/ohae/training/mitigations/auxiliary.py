@@ -3,26 +3,27 @@
 import numpy as np
 from pydantic import Field, NonNegativeInt, field_validator
 
+from ohae.corpora.outputs import output_of
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY
 from ohae.corpora.uses import SENTIMENT
-from ohae.training.mitigation import Material, Mitigation
+from ohae.training.mitigation import Mitigation, Resources
 
 
 class Auxiliary(Mitigation):
     tags: tuple[str, ...] = Field(min_length=1)
     """A row learns those of them that it has, so a table with one label can still learn the corpus's."""
     extra_rows: NonNegativeInt = 0
-    """From the `sentiment` corpus. Each is seen once."""
+    """From the `sentiment` corpus. Each is seen once, and teaches only these tags."""
 
     @field_validator("tags")
     @classmethod
     def _not_the_main_task(cls, tags: tuple[str, ...]) -> tuple[str, ...]:
-        if BINARY in tags:
-            raise ValueError(f"{BINARY} is the main task")
+        if main := [tag for tag in tags if output_of(tag) or tag == "labels"]:
+            raise ValueError(f"{main[0]} is the main task")
         return tags
 
-    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
-        offered = [record for record in material.corpora[SENTIMENT] if record.tags.keys() & self.tags]
-        extra = [offered[index].tagged(once=True) for index in rng.permutation(len(offered))[: self.extra_rows]]
-        return [r.tagged(auxiliary={tag: r.tags[tag] for tag in self.tags if tag in r.tags}) for r in records + extra]
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
+        offered = [record for record in resources.corpora.get(SENTIMENT, ()) if record.tags.keys() & self.tags]
+        chosen = rng.permutation(len(offered))[: self.extra_rows]
+        extra = [offered[index].untagged("labels").tagged(once=True) for index in chosen]
+        return [r.tagged(auxiliary={tag: r.tag(tag) for tag in self.tags if tag in r.tags}) for r in records + extra]

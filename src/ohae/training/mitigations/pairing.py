@@ -10,7 +10,7 @@ from pydantic import Field
 from ohae.corpora.records import Record
 from ohae.settings import Name
 from ohae.text.particles import replace_noun
-from ohae.training.mitigation import Material, Mitigation
+from ohae.training.mitigation import Mitigation, Resources
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -22,8 +22,8 @@ class Pairing(Mitigation):
     keywords: Name
     alpha: float = Field(ge=0)
 
-    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
-        terms, matcher = material.keywords.lists[self.keywords], material.keywords.matcher()
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
+        terms, matcher = resources.keywords.lists[self.keywords], resources.keywords.matcher()
 
         def swaps(text: str) -> list[str]:
             found = [match for match in matcher.find(text) if match.keyword in terms]
@@ -32,7 +32,7 @@ class Pairing(Mitigation):
         return [record.tagged(swaps=swaps(record.text)) for record in records]
 
     def penalty(self, step: Step) -> Tensor | float:
-        paired = [(record.text, swaps) for record in step.records if (swaps := record.tags.get("swaps"))]
+        paired = [(record.text, swaps) for record in step.records if (swaps := record.tag("swaps"))]
         pairs = [(text, swaps[step.rng.integers(len(swaps))]) for text, swaps in paired][step.share]
         if not pairs:
             return 0.0

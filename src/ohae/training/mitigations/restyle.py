@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ohae.corpora.records import Record
 from ohae.text.styles import set_between, with_ending
-from ohae.training.mitigation import Material, Mitigation
+from ohae.training.mitigation import Mitigation, Resources
 
 _LONGEST_NEIGHBOUR = 50
 
@@ -19,8 +19,8 @@ class Restyle(Mitigation):
     inside_share: float = Field(ge=0, le=1)
     """Of the rows that are set after, before or between sentences of the domains' pools."""
 
-    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
-        pools = [[r.text for r in pool if len(r.text) <= _LONGEST_NEIGHBOUR] for pool in material.domains.values()]
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
+        pools = [[r.text for r in pool if len(r.text) <= _LONGEST_NEIGHBOUR] for pool in resources.domains.values()]
         pools = [pool for pool in pools if pool]
 
         def restyled(text: str) -> str:

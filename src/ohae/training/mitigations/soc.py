@@ -10,7 +10,7 @@ from pydantic import Field
 from ohae.corpora.records import Record
 from ohae.explain.contexts import Context
 from ohae.settings import Name
-from ohae.training.mitigation import Material, Mitigation
+from ohae.training.mitigation import Mitigation, Resources
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -26,10 +26,10 @@ class Soc(Mitigation):
     occurrences: int | None = Field(ge=1)
     """Estimate the penalty from this many occurrences a batch; null computes it exactly."""
 
-    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
-        penalised = material.keywords.lists[self.keywords]
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
+        penalised = resources.keywords.lists[self.keywords]
         return [
-            r.tagged(penalised=[o["contexts"] for o in r.tags.get("occurrences", ()) if o["keyword"] in penalised])
+            r.tagged(penalised=[o["contexts"] for o in r.tag("occurrences", ()) if o["keyword"] in penalised])
             for r in records
         ]
 
@@ -37,7 +37,7 @@ class Soc(Mitigation):
         occurrences = [
             [Context(*context) for context in contexts]
             for record in step.records
-            for contexts in record.tags.get("penalised", ())
+            for contexts in record.tag("penalised", ())
         ]
         if not self.alpha or not occurrences[: self.occurrences][step.share]:
             return 0.0

@@ -4,10 +4,9 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, NOT_HATE
 from ohae.sampling.substitution import Slot, substitutions
 from ohae.settings import Name
-from ohae.training.mitigation import Material, Mitigation
+from ohae.training.mitigation import Mitigation, Resources
 
 
 class SwapIn(Mitigation):
@@ -15,10 +14,10 @@ class SwapIn(Mitigation):
     """By domain."""
     slots: dict[Name, Slot]
 
-    def rows(self, records: list[Record], material: Material, rng: np.random.Generator) -> list[Record]:
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
         added = []
         for domain, amount in self.amounts.items():
-            pool = material.domains.get(domain, ())
-            made = list(substitutions(pool, list(self.slots.values()), material.keywords.matcher()))
-            added += [made[index].tagged(**{BINARY: NOT_HATE}) for index in rng.permutation(len(made))[:amount]]
+            pool = resources.domains.get(domain, ())
+            made = list(substitutions(pool, list(self.slots.values()), resources.keywords.matcher()))
+            added += [made[index].presumed_harmless() for index in rng.permutation(len(made))[:amount]]
         return records + added

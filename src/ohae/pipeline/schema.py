@@ -15,25 +15,25 @@ from ohae.evaluation.audit.settings import AuditSettings
 from ohae.evaluation.comparisons import ComparisonSettings
 from ohae.evaluation.description import DescriptionSettings
 from ohae.evaluation.intervals import BootstrapSettings
-from ohae.evaluation.release import ReleaseSettings
 from ohae.evaluation.suite import EvaluationSettings
 from ohae.explain.contexts import DrawSettings, SamplerSettings
 from ohae.explain.settings import ExplainSettings
 from ohae.models.settings import BoostSettings, EncoderSettings, NgramSettings
+from ohae.pipeline.release_settings import ReleaseSettings
+from ohae.pipeline.sources import Sources
 from ohae.sampling.augmentation import AugmentSettings
 from ohae.sampling.comments import CommentSettings
-from ohae.sampling.documents import DomainSettings
 from ohae.sampling.harmless_sets import SetSettings
 from ohae.sampling.keyword_lists import KeywordSettings
 from ohae.sampling.parts import PartSettings
 from ohae.sampling.restyled import RestyledSettings
+from ohae.sampling.settings import DomainSettings
 from ohae.scrape.settings import ScrapeSettings
 from ohae.settings import Name, Settings
 from ohae.training.mining import MINED, MiningSettings
 from ohae.training.mitigation import Mitigation
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
 from ohae.training.trials import NONE, PLAIN, TrialSettings, retrained
-from sources import Sources
 
 # These name other models' folders and rows.
 _NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons", "release", "trials")

@@ -1,0 +1,37 @@
+"""What the packaged model learns from: texts, and the release's scores on them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from ohae.corpora.records import Record
+from ohae.corpora.uses import UNLABELLED
+from ohae.models.protocol import Floats
+from ohae.models.scores import Scores
+from ohae.pipeline.release_settings import PackagedSettings
+from ohae.sampling.draws import draw
+from ohae.training.mitigation import Resources, mitigated_rows
+
+
+def transfer_texts(rows: Sequence[Record], resources: Resources, settings: PackagedSettings) -> list[Record]:
+    """The release's own `rows`, and the further texts that `settings` asks for, each once."""
+
+    def some(offered: Sequence[Record], amount: int) -> list[Record]:
+        return sorted(offered, key=lambda record: draw("transfer", record.text))[:amount]
+
+    further = some(resources.corpora[UNLABELLED], settings.unlabelled)
+    for domain, amount in settings.pool.items():
+        further += some(resources.domains[domain], amount)
+    by_text: dict[str, Record] = {}
+    for record in (*rows, *mitigated_rows(further, settings.recipe.mitigations, resources)):
+        by_text.setdefault(record.text, record)
+    return list(by_text.values())
+
+
+def soft_targets(records: Sequence[Record], teacher: Scores, label_share: float) -> Floats:
+    """For each text and output, the teacher's score, moved towards the text's own label where it has one."""
+    scores = np.column_stack([expit(teacher.margins(output)) for output in teacher.outputs])
+    labels = np.array([[record.labels.get(output, np.nan) for output in teacher.outputs] for record in records], float)
+    shares = label_share * np.minimum([[record.tags.get("weight", 1)] for record in records], 1)
+    return np.where(np.isnan(labels), scores, scores + shares * (labels - scores))

@@ -1,0 +1,64 @@
+"""From a variant's settings to a folder of exactly what it trains on."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from ohae.corpora.outputs import HATE
+from ohae.corpora.records import Record, read_records, stream_records, write_records
+from ohae.corpora.uses import SENTIMENT, SUPPLEMENTARY, UNLABELLED
+from ohae.files import write_json
+from ohae.pipeline import layout
+from ohae.pipeline.held_out import labelled_elsewhere
+from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, hash_of_files
+from ohae.sampling.keyword_lists import KeywordLists
+from ohae.training.mitigation import Resources, mitigated_rows
+from ohae.training.settings import TrainSettings, VariantSettings
+
+log = logging.getLogger(__name__)
+
+
+def augmentation_rows(names: Sequence[str]) -> list[Record]:
+    return [row for name in names for row in stream_records(layout.augmentation_contexts(name))]
+
+
+def recipe_rows(variant: VariantSettings, added: Sequence[Record], domains: Sequence[str]) -> list[Record]:
+    """`added` are its rows from the augmentation sets. It sees the pools of `domains` and no others."""
+    records = [*read_records(layout.TRAINING_CONTEXTS), *added]
+    if variant.mitigations:
+        records = mitigated_rows(records, variant.mitigations, resources(domains))
+    # Only a mitigation reads these, and a change to an unused keyword list should retrain nothing.
+    return [record.untagged("occurrences") for record in records]
+
+
+def resources(domains: Sequence[str]) -> Resources:
+    labelled = labelled_elsewhere()
+
+    def unseen(path: Path) -> list[Record]:
+        return [record for record in stream_records(path) if record not in labelled]
+
+    corpora = {use: unseen(layout.corpus(use)) for use in (SENTIMENT, UNLABELLED)}
+    return Resources(
+        KeywordLists.load(layout.KEYWORDS),
+        {domain: unseen(layout.domain("pool", domain)) for domain in domains},
+        corpora | {SUPPLEMENTARY: unseen(layout.supplementary("train"))},
+    )
+
+
+def write_training_inputs(
+    folder: Path, rows: Sequence[Record], outputs: Sequence[str], training: TrainSettings, mitigations_code: Path
+) -> None:
+    learnable = [name for name in outputs if name == HATE or {row.labels.get(name) for row in rows} >= {True, False}]
+    if left_out := [name for name in outputs if name not in learnable]:
+        log.warning("No row shows both classes of %s, so the model will lack them.", ", ".join(left_out))
+    valid = read_records(layout.comments("valid"))
+    if len(learnable) > 1:
+        valid += stream_records(layout.supplementary("valid"))
+    write_records(layout.training_rows(folder), rows)
+    write_records(layout.training_rows(folder, "valid"), valid)
+    inputs = TrainingInputs(
+        outputs=tuple(learnable),
+        encoder=hash_of_files(sorted(layout.encoder(training.encoder).iterdir())),
+        mitigations=hash_of_files([mitigations_code]),
+    )
+    write_json(folder / INPUTS, inputs.model_dump())

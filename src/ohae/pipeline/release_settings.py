@@ -1,0 +1,53 @@
+"""The `release` block of params.yaml."""
+
+from typing import Annotated, Literal
+
+from pydantic import AliasChoices, Field, NonNegativeInt
+
+from ohae.evaluation.calibration import Calibration, ThresholdRule
+from ohae.models.settings import NgramSettings
+from ohae.settings import Name, Settings
+from ohae.training.settings import VariantSettings
+from ohae.training.student_settings import StudentSettings
+
+Term = Literal[
+    "auc",
+    "mean_auc",
+    "worst_fpr_at_recall",
+    "worst_restyled_recall",
+    "worst_group_recall",
+    "contrast_accuracy",
+    "behaviours_mean",
+]
+
+
+class BlendSettings(Settings):
+    shares: tuple[Annotated[float, Field(gt=0, lt=1)], ...]
+    """The n-gram model's shares of the margin to try. With none, the release is always one encoder."""
+    least_gain: float = Field(ge=0)
+    """By the rule, over the encoder alone, which is simpler."""
+    ngram: NgramSettings | None = None
+    """Where it differs from the `ngram` block."""
+
+
+class PackagedSettings(Settings):
+    """The student learns the release's scores on the release's own rows, and on these."""
+
+    unlabelled: NonNegativeInt = 20000
+    """How many unlabelled comments."""
+    pool: dict[Name, NonNegativeInt] = Field(default_factory=dict)
+    """How many sentences of each domain's pool."""
+    recipe: VariantSettings = VariantSettings()
+    """Mitigations that add to those texts and reword them."""
+    label_share: float = Field(default=0.3, ge=0, le=1)
+    """Where a text has a label, its share of the target. The release's score is the rest."""
+    student: StudentSettings = StudentSettings()
+
+
+class ReleaseSettings(Settings):
+    rule: dict[Term, float] = Field(min_length=1, validation_alias=AliasChoices("rule", "merit"))
+    """The variant with the highest weighted sum of these is released. 0.1 called it `merit`."""
+    blend: BlendSettings
+    calibration: Calibration
+    threshold: ThresholdRule
+    packaged: PackagedSettings = PackagedSettings()

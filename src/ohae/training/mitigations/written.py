@@ -1,0 +1,32 @@
+"""Model-written contrasts: every group is named in attacks and in harmless sentences of the same style and length."""
+
+from itertools import cycle
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from ohae.corpora import written
+from ohae.corpora.outputs import HATE
+from ohae.corpora.records import Record
+from ohae.training.mitigation import Mitigation, Resources
+
+
+class Written(Mitigation):
+    fills: NonNegativeInt
+    """How many groups are put into each frame."""
+    slur_share: float = Field(default=0.15, ge=0, le=1)
+    """Of the attacks that name their group by a slur."""
+    copies: NonNegativeInt = 1
+    """Of each whole sentence. A later mitigation may reword each copy differently."""
+
+    def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
+        terms = [term for term in written.terms() if not resources.keywords.names_unseen(term.text)]
+        shuffled = [terms[index] for index in rng.permutation(len(terms))]
+        slurs = cycle(term for term in shuffled if term.is_slur)
+        # Each class goes round the names by itself, so that no name leans to either.
+        names = {kind: cycle(term for term in shuffled if not term.is_slur) for kind in (HATE, "harmless")}
+        added = written.sentences() * self.copies
+        for frame in written.frames() * self.fills:
+            takes_slur = frame.kind not in names or (frame.kind == HATE and rng.random() < self.slur_share)
+            added.append(frame.filled(next(slurs if takes_slur else names[frame.kind])))
+        return records + [record.tagged(once=True) for record in added]

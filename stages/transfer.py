@@ -1,0 +1,18 @@
+"""Collect the texts on which the packaged model learns to imitate the release."""
+
+from ohae.corpora.records import read_records, write_records
+from ohae.files import read_json
+from ohae.pipeline import layout, params
+from ohae.pipeline.distillation import transfer_texts
+from ohae.pipeline.recipes import resources
+from ohae.pipeline.stage import run
+
+
+def main() -> None:
+    released = layout.training_inputs(read_json(layout.RELEASE_CHOICE)["variant"])
+    rows, settings = read_records(layout.training_rows(released)), params.RELEASE.read().packaged
+    write_records(layout.DISTILLATION_TEXTS, transfer_texts(rows, resources(params.DOMAINS.names()), settings))
+
+
+if __name__ == "__main__":
+    run(main)
