@@ -1,0 +1,183 @@
+"""Batches, limits, bad requests and shutting down, on all three protocols."""
+
+import json
+import logging
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.serving import WordWeights, logistic
+
+PREDICT, ANALYZE, MODERATE = "/v1/predict", "/v1alpha1/comments:analyze", "/v1/moderations"
+ERROR_KEYS = {
+    PREDICT: {"message"},
+    ANALYZE: {"code", "message", "status"},
+    MODERATE: {"message", "type", "param", "code"},
+}
+each_protocol = pytest.mark.parametrize("path", ERROR_KEYS)
+
+
+def body(path, text):
+    analysis = {"comment": {"text": text}, "requestedAttributes": {"TOXICITY": {}}}
+    return json.dumps({PREDICT: {"texts": [text]}, ANALYZE: analysis, MODERATE: {"input": text}}[path]).encode()
+
+
+def refusal(response):
+    assert set(response.json()["error"]) - {"details"} == ERROR_KEYS[response.url.path]
+    return response.status_code
+
+
+@pytest.fixture
+def held(serve):
+    """A server whose model is stuck on a first request until `model.free` is set, and a way to send more."""
+    model = WordWeights()
+    model.free.clear()
+    server = serve(model.detector(), queue=3)
+    with ThreadPoolExecutor(8) as pool:
+
+        def queue(*requests):
+            sent = []
+            for path, content in requests:
+                sent.append(pool.submit(server.post, path, content=content))
+                server.wait_for("ohae_queued_texts", len(sent))
+            return sent
+
+        pool.submit(server.post, PREDICT, content=body(PREDICT, "처음"))
+        assert model.entered.wait(60)
+        yield server, model, queue
+        model.free.set()
+
+
+def test_requests_that_arrive_together_are_scored_together_and_get_their_own_answers(held):
+    server, model, queue = held
+    sent = queue(
+        *((path, body(path, text)) for path, text in zip(ERROR_KEYS, ["안녕", "멍청", "몰아내자"], strict=True))
+    )
+    model.free.set()
+    ours, google, openai = (request.result().json() for request in sent)
+    assert model.batches == [["처음"], ["안녕", "멍청", "몰아내자"]]
+    assert ours["predictions"][0]["scores"]["toxic"] == pytest.approx(logistic())
+    assert google["attributeScores"]["TOXICITY"]["summaryScore"]["value"] == pytest.approx(logistic(4))
+    assert openai["results"][0]["category_scores"]["harassment"] == pytest.approx(logistic(5))
+    assert (server.metric("ohae_batch_texts_count"), server.metric("ohae_batch_texts_sum")) == (2, 4)
+    assert server.metric('ohae_flags_total{output="toxic"}') == 2
+
+
+def test_one_requests_choices_do_not_reach_another_in_its_batch(held):
+    _, model, queue = held
+    choices = [{}, {"task": "toxic"}, {"threshold": 0}]
+    sent = queue(*((PREDICT, json.dumps({"texts": ["멍청"]} | choice)) for choice in choices))
+    model.free.set()
+    assert [request.result().json()["predictions"][0]["label"] for request in sent] == ["not_hate", "toxic", "hate"]
+
+
+def test_a_full_queue_refuses_while_the_model_is_busy_and_then_recovers(held):
+    server, model, queue = held
+    sent = queue(*[(PREDICT, body(PREDICT, "안녕"))] * 3)
+    for path in ERROR_KEYS:
+        response = server.post(path, content=body(path, "안녕"))
+        assert (refusal(response), response.headers["retry-after"]) == (429, "1")
+    assert server.get("/healthz").status_code == 200
+    model.free.set()
+    assert [request.result().status_code for request in sent] == [200] * 3
+    assert server.post(PREDICT, json={"texts": list("가나다라마")}).status_code == 200
+
+
+def test_a_shutdown_finishes_what_it_accepted(held):
+    server, model, queue = held
+    sent = queue(*[(PREDICT, body(PREDICT, "안녕"))] * 3)
+    server.server.should_exit = True
+    server.thread.join(0.5)
+    assert server.thread.is_alive()
+    model.free.set()
+    assert [request.result().status_code for request in sent] == [200] * 3
+
+
+def test_a_text_that_breaks_the_model_fails_alone_and_is_not_logged(held, caplog, monkeypatch):
+    _, model, queue = held
+    monkeypatch.setattr(logging.getLogger("ohae.serve.gate"), "handlers", [caplog.handler])
+    sent = queue(*((PREDICT, body(PREDICT, text)) for text in ["안녕", "비밀 고장", "멍청"]))
+    model.free.set()
+    assert [request.result().status_code for request in sent] == [200, 500, 200]
+    assert "ValueError" in caplog.text
+    assert "비밀" not in caplog.text + sent[1].result().text
+
+
+@each_protocol
+def test_a_broken_body_is_the_clients_mistake(served, path):
+    wrong_types = b'{"texts": [1], "input": {"a": NaN}, "comment": "\\ud83d"}'
+    huge_number = b'{"input": %s}' % (b"9" * 5000)
+    for content in [b"", b"{", b"[]", b"null", b"{}", b"\xff\xfe\xfd", b"[" * 100_000, wrong_types, huge_number]:
+        assert refusal(served.post(path, content=content)) == 400, content[:20]
+    assert refusal(served.get(path)) == 405
+
+
+@each_protocol
+def test_half_an_emoji_is_scored(served, path):
+    response = served.post(path, content=body(path, "멍청 \ud83d"))
+    assert response.status_code == 200
+    assert f"{logistic(4):.6f}"[:-1] in json.dumps(json.loads(response.content.decode("utf-8")))
+
+
+def test_half_an_emoji_anywhere_else_is_no_failure(served):
+    half, analysis = "\ud83d", json.loads(body(ANALYZE, "안녕"))
+    for path, fields in [
+        (PREDICT, {"texts": [], half: 1}),
+        (PREDICT, {"texts": [], "task": half}),
+        (ANALYZE, analysis | {"clientToken": half, "languages": [half]}),
+        (ANALYZE, analysis | {"requestedAttributes": {half: {}}}),
+        (ANALYZE, analysis | {"comment": {"text": "가", "type": half}}),
+        (MODERATE, {"input": [{"type": half}], "model": half}),
+    ]:
+        assert served.post(path, content=json.dumps(fields)).status_code in (200, 400), fields
+
+
+@each_protocol
+def test_sizes_are_taken_up_to_their_limits(serve, path):
+    server = serve(text_bytes=9, body_bytes=200)
+    fits = body(path, "가나다").ljust(200)
+    assert server.post(path, content=fits).status_code == 200
+    assert refusal(server.post(path, content=body(path, "가나다."))) == 413
+    assert refusal(server.post(path, content=fits + b" ")) == 413
+    assert refusal(server.post(path, content=iter([fits, b" "]))) == 413  # In chunks, with no length given.
+
+
+def begin_request(server, length):
+    connection = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    connection.sendall(f"POST {PREDICT} HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n{{".encode())
+    return connection
+
+
+def test_a_huge_body_is_refused_before_it_is_sent(served):
+    with begin_request(served, 10**12) as connection:
+        assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_a_dropped_or_stalled_connection_is_no_failure(serve):
+    server = serve()
+    begin_request(server, 100).close()
+    server.wait_for(f'ohae_requests_total{{route="{PREDICT}",status="499"}}', 1)
+    with begin_request(serve(sending_seconds=0.01), 100) as connection:
+        assert connection.recv(12) == b"HTTP/1.1 408"
+
+
+def test_the_key_guards_every_route_that_uses_the_model(serve):
+    server = serve(key="right")
+    paths = server.get("/openapi.json").json()["paths"]
+    statuses = {path: server.client.request(method, path).status_code for path in paths for method in paths[path]}
+    assert {path for path, status in statuses.items() if status not in (401, 403)} == {
+        "/healthz",
+        "/metrics",
+        "/$discovery/rest",
+    }
+    for wrong in ["righ", "right2", "열쇠", "\x00"]:
+        assert server.get("/v1/about", params={"key": wrong}).status_code == 401
+    for headers in [{"Authorization": "bearer right"}, {"X-Goog-Api-Key": "right"}]:
+        assert server.get("/v1/about", headers=headers).status_code == 200
+
+
+def test_an_unknown_path_adds_no_series(served):
+    assert served.get("/private-words").status_code == 404
+    assert "private-words" not in served.get("/metrics").text
+    assert served.metric('ohae_requests_total{route="none",status="404"}') == 1
