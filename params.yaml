@@ -345,5 +345,4 @@ trials:
   released: robust
   seeds: [1, 2]
   left_out:
-    train: {encoder: minilm2, epochs: 1, learning_rate: 0.0003}
     domains: {none: [], petition: [], news: [formal], conversation: []}

@@ -8,17 +8,18 @@ stages:
     do:
       wdir: ../..
       cmd: ${launcher} stages/comparison.py ${key}
-      deps: [data/code/comparison.txt, data/comments/tasks, data/comments/provenance.json, data/encoders]
+      deps: [data/code/comparison.txt, data/comments/tasks/train.jsonl, data/comments/tasks/valid.jsonl,
+        data/encoders]
       params: [comparisons, members.encoders]
-      outs: ["data/models/comparisons/${key}"]
+      outs: ["data/trained/comparisons/${key}"]
 
   score_comparison:
     foreach: ${comparisons.rows}
     do:
       wdir: ../..
-      cmd: python stages/score.py data/models/comparisons/${key} data/logits/comparisons/${key}
-        data/comments/tasks/valid.jsonl data/comments/tasks/dev.jsonl
-      deps: [data/code/score.txt, "data/models/comparisons/${key}", data/comments/tasks]
+      cmd: python stages/score_member.py data/trained/comparisons/${key}/model data/logits/comparisons/${key} valid dev
+      deps: [data/code/score_member.txt, data/code/kinds/encoder.txt, "data/trained/comparisons/${key}",
+        data/comments/tasks]
       outs: ["data/logits/comparisons/${key}"]
 
   comparisons:

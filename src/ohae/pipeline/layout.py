@@ -189,6 +189,11 @@ def trained_trial(study: str, name: str) -> Path:
     return DATA / "trials" / study / "trained" / name
 
 
+def released_trial(study: str, name: str) -> Path:
+    """A trial's model once it is blended and calibrated as the release is."""
+    return DATA / "trials" / study / "released" / name
+
+
 def trial_logits(study: str, name: str) -> Path:
     return DATA / "trials" / study / "logits" / name
 

@@ -151,7 +151,9 @@ class Parameters(Settings):
         _known("trials.amounts.pools", trials.amounts.pools, self.augment.pools)
         _known("trials.left_out.domains", trials.left_out.domains, [NONE, *self.domains])
         _once("trials.seeds", map(str, [*self.seeds, *trials.seeds]))
-        self.check_variant("trials.left_out", retrained(self.variants[trials.released], trials.left_out.train))
+        self.check_variant(
+            "trials.left_out", trials.left_out.recipe(self.variants[trials.released], NONE, trials.train)
+        )
         for name, method in trials.methods.items():
             self.check_variant(f"trials.methods.{name}", retrained(method, trials.train | method.train))
 

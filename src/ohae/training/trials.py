@@ -1,4 +1,4 @@
-"""The further experiments. Each trial is one training, kept only as its scores."""
+"""The further experiments. Each trial is one training."""
 
 from typing import Annotated, Any
 
@@ -18,15 +18,21 @@ class Amounts(Settings):
 
 
 class LeftOut(Settings):
-    train: dict[str, Any]
-    """Where it differs from the released variant's training."""
+    train: dict[str, Any] | None = None
+    """Where it differs from the released variant's training, if not as `trials.train` says."""
     domains: dict[Name, tuple[Name, ...]]
     """Each domain, with the augmentation pools that go with it."""
+
+    def recipe(self, released: VariantSettings, domain: str, trials_train: dict[str, Any]) -> VariantSettings:
+        """The released variant without the domain's augmentation pools."""
+        pools = tuple(pool for pool in released.augment if pool not in self.domains[domain])
+        changes = trials_train if self.train is None else self.train
+        return retrained(released, changes).model_copy(update={"augment": pools})
 
 
 class TrialSettings(Settings):
     train: dict[str, Any]
-    """Where the methods and amounts differ from the shared training settings."""
+    """Where the trials differ from the shared training settings."""
     methods: dict[Name, VariantSettings]
     amounts: Amounts
     released: Name
