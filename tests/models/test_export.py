@@ -11,17 +11,20 @@ from typer.testing import CliRunner
 import ohae
 from ohae.cli.main import app
 from ohae.models import export, tracing
-from ohae.models.binary import Head
+from ohae.models.binary import HATE_ONLY, Head
+from ohae.models.combined import Combination, save_combined
+from ohae.models.detector import open_detector
 from ohae.models.export.stock import write_transformers_model
 from ohae.models.export.tokenizer import write_tokenizer
 from ohae.models.loading import load_classifier
 from ohae.models.onnx_session import open_session
 from ohae.models.outputs import Output
-from ohae.models.saved import set_outputs
+from ohae.models.saved import set_outputs, write_manifest
 from ohae.models.tokens import TextEncoder
 from support.checkpoints import BUILDERS, prepared
-from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model, tiny_ngram
+from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model
 
+RELEASED = Path(__file__).parents[1] / "releases/0.1/model"
 CASES = (Path(__file__).parents[1] / "cases/texts.jsonl").read_text(encoding="utf-8").splitlines()
 # No tokenizer takes a lone surrogate, and `predict` gives an empty text no score.
 TEXTS = [text for text in (json.loads(line)["text"] for line in CASES) if text.strip() and "\ud83d" not in text]
@@ -56,6 +59,7 @@ def test_the_stock_head_scores_alike_in_onnx_and_transformers(tmp_path):
     expected = predicted(model, task="bias", hate_labels=["others"])
     assert by_onnx(target) == expected
     assert by_pipeline(target, "others") == expected
+    assert [row.score for row in ohae.load(target, hate_labels=["others"]).predict(TEXTS)] == expected
     assert (target / "notes.txt").read_text(encoding="utf-8") == "mine"
     assert (target / "README.md").read_text(encoding="utf-8").startswith("# The card\n")
     assert b"network.py" not in (target / "model.onnx").read_bytes()
@@ -77,6 +81,10 @@ def test_a_large_model_with_another_head_is_exported_as_onnx_with_every_output(t
     assert (json.loads(metadata["outputs"]), json.loads(metadata["thresholds"])) == (["hate", "toxic"], [0.5, 0.25])
     assert "`hate` (0.5), `toxic` (0.25)" in (target / "README.md").read_text(encoding="utf-8")
     assert not (target / "config.json").exists()
+
+    source, exported = (open_detector(folder) for folder in (model, target))
+    hidden = [[(1, 3)]] * len(TEXTS)
+    assert exported.margins(TEXTS, hidden) == pytest.approx(source.margins(TEXTS, hidden), abs=1e-4)
 
 
 @pytest.mark.parametrize("model_type", ["electra", "roberta", "xlm-roberta"])
@@ -103,11 +111,23 @@ def test_the_exported_tokenizer_reads_raw_text_as_ohae_does(tmp_path, kind):
     assert original(TEXTS)["input_ids"] != expected
 
 
-@pytest.mark.parametrize(("build", "reason"), [(tiny_ngram, "n-gram"), (tiny_classifier, "not a saved ohae model")])
-def test_what_cannot_be_exported_is_refused_by_name(tmp_path, build, reason):
-    with pytest.raises(ohae.OhaeError, match=f"cannot export .*ours.*{reason}"):
-        export.export_model(build(tmp_path / "ours"), tmp_path / "out")
-    assert not (tmp_path / "out").exists()
+def test_what_cannot_be_exported_is_refused_by_name(tmp_path):
+    def refusal(model):
+        with pytest.raises(ohae.OhaeError) as raised:
+            export.export_model(model, tmp_path / "out")
+        assert str(model) in str(raised.value)
+        assert not (tmp_path / "out").exists()
+        return str(raised.value)
+
+    assert "not a saved ohae model" in refusal(tiny_classifier(tmp_path / "theirs"))
+    assert "has a member, boosted, that has XGBoost trees" in refusal(RELEASED)
+    assert f"{RELEASED / 'members/encoder'} or {RELEASED / 'members/ngram'} exports" in refusal(RELEASED)
+    save_combined(
+        tmp_path / "vote", [Combination(task="binary", rule="vote", weights={"ngram": 1})], RELEASED / "members"
+    )
+    assert "not a plain blend" in refusal(tmp_path / "vote")
+    write_manifest(tmp_path / "small", "hashed", HATE_ONLY)
+    assert "needs no export: it is a hashed model" in refusal(tmp_path / "small")
 
 
 def test_a_users_file_is_never_overwritten(tmp_path):

@@ -13,7 +13,7 @@ from ohae.errors import OhaeError
 from ohae.models import quantised
 from ohae.models.detector import open_detector
 from ohae.models.int8_graph import quantise_graph
-from ohae.models.onnx_session import open_session
+from ohae.models.onnx_session import INPUTS, TokenGraph, open_session
 from ohae.models.tracing import TracingError
 from support.tiny import tiny_classifier, tiny_model, tiny_ngram
 
@@ -55,6 +55,18 @@ def test_the_largest_products_do_not_saturate(tmp_path):
     assert product(np.ones((1, 4, 64), "f")) == pytest.approx(64, rel=1e-5)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_shared_among_threads_keeps_its_order_and_its_last_tokens(tmp_path, threads):
+    inputs = [helper.make_tensor_value_info(name, onnx.TensorProto.INT64, None) for name in INPUTS]
+    nodes = [helper.make_node("Mul", INPUTS, ["seen"]), helper.make_node("ReduceSum", ["seen", "axis"], ["sum"])]
+    output = helper.make_tensor_value_info("sum", onnx.TensorProto.INT64, None)
+    graph = helper.make_graph(nodes, "sum", inputs, [output], [numpy_helper.from_array(np.array([1]), "axis")])
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=10), tmp_path / "sum")
+    ids, mask = np.random.default_rng(0).integers(1, 99, (50, 50)), np.tri(50, dtype=np.int64)
+    mask[:, 3] = 0
+    assert TokenGraph(tmp_path / "sum", "sum", threads)(ids, mask)[:, 0].tolist() == (ids * mask).sum(axis=1).tolist()
+
+
 def test_a_blend_and_its_boosted_member_are_traced_once(cache, monkeypatch, caplog):
     exact, rough = (open_detector(BLEND, quantise=choice).margins(TEXTS) for choice in (False, True))
     assert 0 < np.abs(rough - exact).max() < 0.2
@@ -91,6 +103,14 @@ def test_what_cannot_be_traced_keeps_its_scores_and_says_so(tmp_path, monkeypatc
     folder = tiny_classifier(tmp_path / "model")
     assert open_detector(folder, quantise=True).scores(TEXTS).tolist() == open_detector(folder).scores(TEXTS).tolist()
     assert "full precision, not in 8 bits: it was traced" in caplog.text
+
+
+def test_t5_is_scored_without_a_traceback(tmp_path):
+    shape = {"d_kv": 8, "d_ff": 16, "num_decoder_layers": 1, "num_hidden_layers": 1}
+    folder = tiny_classifier(tmp_path / "model", model_type="t5", eos_token_id=3, decoder_start_token_id=0, **shape)
+    assert open_detector(folder, quantise=True).scores(TEXTS) == pytest.approx(
+        open_detector(folder).scores(TEXTS), abs=0.05
+    )
 
 
 def test_a_model_without_an_encoder_is_refused(tmp_path):

@@ -9,12 +9,12 @@ from ohae.cli import options
 
 
 def export(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A saved encoder's folder.")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A saved model's folder.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write. No file in it is overwritten.")],
     hate_labels: options.HateLabelsOption = None,
     task: options.TaskOption = None,
 ) -> None:
-    """Write an encoder as ONNX and, if it has the stock head, as a plain Transformers folder."""
+    """Write a model that runs without PyTorch: an encoder as ONNX, and a blend with all its members."""
     from ohae.models.export import export_model
 
     written = export_model(model, folder, hate_labels, task)

@@ -17,10 +17,11 @@ from ohae.corpora.tables import fold
 from ohae.errors import OhaeError
 from ohae.models.binary import HATE_ONLY, from_margins, hateful_columns, listed, regroup
 from ohae.models.function import without_occluded
-from ohae.models.inference import Forward, best_device, occluded_windows, run_by_length, worst_windows
+from ohae.models.inference import Forward, best_device, run_by_length
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import MANIFEST
 from ohae.models.tokens import TextEncoder, Tokens
+from ohae.models.windows import occluded_windows, worst_windows
 
 _HATEFUL_NAMES = {"hate", "hateful", "hate speech", "hate_speech", "offensive", "toxic", "abusive", "혐오", "악플"}
 _EVERYDAY_KOREAN = ["오늘 친구와 함께 영화를 보고 저녁을 먹었다"]

@@ -64,7 +64,8 @@ def _round_tokens(name: str) -> Iterator[onnx.NodeProto]:
     yield helper.make_node("Abs", [name], [f"{name}.size"])
     yield helper.make_node("ReduceMax", [f"{name}.size", "int8.last_axis"], [f"{name}.largest"])
     yield helper.make_node("Max", [f"{name}.largest", "int8.least"], [f"{name}.scale"])
-    yield helper.make_node("Div", [name, f"{name}.scale"], [f"{name}.unit"])
+    yield helper.make_node("Reciprocal", [f"{name}.scale"], [f"{name}.inverse"])
+    yield helper.make_node("Mul", [name, f"{name}.inverse"], [f"{name}.unit"])
     yield helper.make_node("QuantizeLinear", [f"{name}.unit", "int8.step", "int8.zero"], [f"{name}.uint8"])
 
 

@@ -14,17 +14,18 @@ from ohae.errors import OhaeError
 from ohae.models.binary import Regrouped
 from ohae.models.combined import CombinedClassifier
 from ohae.models.encoder import EncoderClassifier
+from ohae.models.exported import ExportedClassifier
 from ohae.models.hugging_face import HuggingFaceClassifier
 from ohae.models.inference import Forward
-from ohae.models.onnx_session import open_session
+from ohae.models.onnx_session import TokenGraph
 from ohae.models.protocol import Classifier
-from ohae.models.tracing import TracingError, graph_inputs, trace
+from ohae.models.tracing import TracingError, trace
 
 _log = logging.getLogger(__name__)
 
-_GRAPH = "model.onnx"
+_GRAPH, _OUTPUT = "model.onnx", "output"
 # Part of the cache's key: raise it when the same weights would give another graph.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 _Neural = EncoderClassifier | HuggingFaceClassifier
 
@@ -32,6 +33,8 @@ _Neural = EncoderClassifier | HuggingFaceClassifier
 def quantise_classifier(name: str, classifier: Classifier) -> None:
     """Make every encoder in `classifier` score in 8 bits on the CPU. Heads and trees stay as they are."""
     model = classifier.model if isinstance(classifier, Regrouped) else classifier
+    if isinstance(model, ExportedClassifier):
+        raise OhaeError(f"cannot quantise {name}: it is an export, so quantise the model that it was made from")
     encoders = _encoders(model)
     if not encoders and not isinstance(model, CombinedClassifier):
         raise OhaeError(f"cannot quantise {name}: it has no encoder to speed up")
@@ -74,7 +77,7 @@ def _int8_forward(name: str, model: _Neural) -> Forward:
         _log.info("Making the 8-bit graph of %s. Later runs find it in the cache.", name)
         batched = isinstance(model, EncoderClassifier) or model.can_pad
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            trace(_Traced(model).eval(), model.encoder, ["output"], Path(scratch, _GRAPH), batched=batched)
+            trace(_Traced(model).eval(), model.encoder, [_OUTPUT], Path(scratch, _GRAPH), batched=batched)
             quantise_graph(Path(scratch, _GRAPH), folder / _GRAPH)
 
     try:
@@ -100,7 +103,7 @@ def _cache_key(model: _Neural) -> list[object]:
 
 def _open_graph(folder: Path) -> Forward:
     try:
-        session = open_session(folder / _GRAPH, torch.get_num_threads())
+        graph = TokenGraph(folder / _GRAPH, _OUTPUT, torch.get_num_threads())
     except Exception as error:  # ONNX Runtime's exceptions have no narrower base.
         raise OhaeError(f"the 8-bit graph in {folder} is damaged: delete that folder, and it is made again") from error
-    return lambda ids, mask: torch.from_numpy(session.run(None, graph_inputs(ids, mask))[0])
+    return lambda ids, mask: torch.from_numpy(graph(ids.numpy(), mask.numpy()))

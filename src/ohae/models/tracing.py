@@ -6,16 +6,14 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
-from ohae.models.onnx_session import open_session
+from ohae.models.onnx_session import INPUTS, open_session
 from ohae.models.tokens import TextEncoder
 
-_INPUTS = ["input_ids", "attention_mask"]
 # Each has padding, and they differ in both dimensions.
 _TRACED = ["오늘 날씨가 좋다", "네"]
 _CHECKED = ["우리 가족은 주말마다 공원에 갑니다 " * 50, "좋아요", "친구와 영화를 봤다"]
@@ -26,10 +24,6 @@ _LARGEST_INLINE_BYTES = 1_500_000_000
 
 class TracingError(Exception):
     """Why a network has no faithful ONNX graph."""
-
-
-def graph_inputs(ids: torch.Tensor, mask: torch.Tensor) -> dict[str, Any]:
-    return dict(zip(_INPUTS, (ids.numpy(), mask.numpy()), strict=True))
 
 
 def trace(
@@ -48,11 +42,11 @@ def trace(
         encoder.pad(encoder.truncated(texts if batched else texts[:1]), torch.device("cpu"))
         for texts in (_TRACED, _CHECKED)
     )
-    shapes = [{0: "texts", 1: "tokens"} if batched else {1: "tokens"}] * len(_INPUTS)
+    shapes = [{0: "texts", 1: "tokens"} if batched else {1: "tokens"}] * len(INPUTS)
     try:
         with _silence():
             program = torch.onnx.export(
-                module, traced, input_names=_INPUTS, output_names=outputs, dynamic_shapes=shapes, verbose=False
+                module, traced, input_names=INPUTS, output_names=outputs, dynamic_shapes=shapes, verbose=False
             )
     except torch.onnx.OnnxExporterError as error:
         raise TracingError("PyTorch cannot translate it to ONNX") from error
@@ -67,8 +61,9 @@ def trace(
 
 def _check(module: nn.Module, example: tuple[torch.Tensor, torch.Tensor], path: Path) -> None:
     """Tracing can fix a length or a branch without saying so."""
+    inputs = {name: tensor.numpy() for name, tensor in zip(INPUTS, example, strict=True)}
     try:
-        results = open_session(path, torch.get_num_threads()).run(None, graph_inputs(*example))
+        results = open_session(path, 1).run(None, inputs)
     except Exception as error:  # ONNX Runtime's exceptions have no narrower base.
         raise TracingError("ONNX Runtime cannot run its graph") from error
     with torch.inference_mode():

@@ -1,4 +1,4 @@
-"""A saved encoder in forms that run without ohae."""
+"""A saved model in forms that run without PyTorch."""
 
 from ohae.models.export.folder import export_model
 

@@ -10,6 +10,7 @@ from torch import nn
 from ohae.errors import OhaeError
 from ohae.models.binary import Head
 from ohae.models.encoder import EncoderClassifier
+from ohae.models.exported_encoder import RAW_LOGITS
 from ohae.models.tracing import TracingError, trace
 
 
@@ -33,15 +34,16 @@ class _AllOutputs(nn.Module):
         self.heads = nn.ModuleList(_CalibratedHead(model, head) for head in heads.values())
         self.chosen = list(heads).index(chosen)
 
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
         joined = self.network(ids, mask)
         logits, scores = zip(*(head(joined) for head in self.heads), strict=True)
-        return logits[self.chosen], scores[self.chosen], torch.stack(scores, dim=1)
+        return logits[self.chosen], scores[self.chosen], torch.stack(scores, dim=1), joined
 
 
 def write_graph(model: EncoderClassifier, heads: Mapping[str, Head], chosen: str, path: Path) -> None:
     """`logits` and `score` are those of the `chosen` output, and `scores` has a column for each of `heads`.
 
+    ohae itself reads the uncalibrated logits of every task, so that an export can be calibrated again.
     Moves the model to the CPU, so that the graph is the same wherever it was made.
     """
     model.device = torch.device("cpu")
@@ -49,7 +51,7 @@ def write_graph(model: EncoderClassifier, heads: Mapping[str, Head], chosen: str
     thresholds = [head.settings.threshold for head in heads.values()]
     metadata = {"outputs": json.dumps(list(heads)), "thresholds": json.dumps(thresholds)}
     try:
-        trace(module, model.encoder, ["logits", "score", "scores"], path, metadata)
+        trace(module, model.encoder, ["logits", "score", "scores", RAW_LOGITS], path, metadata)
     except TracingError as error:
         family = model.network.transformer.config.model_type
         raise OhaeError(f"cannot export this {family} encoder: {error}") from error
