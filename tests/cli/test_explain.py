@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from ohae.cli.main import app
 from ohae.errors import OhaeError
+from ohae.models import packaged
 from ohae.models.detector import open_detector
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
 from support.toys import add_sampler
@@ -68,6 +69,26 @@ def test_also_adds_models_in_order(encoder, ngram):
 def test_output_is_drawn_by_its_suffix(ngram, tmp_path, suffix, start):
     assert not explain(ngram, TEXT, "--output", tmp_path / f"drawing.{suffix}").stdout
     assert (tmp_path / f"drawing.{suffix}").read_bytes().startswith(start)
+
+
+def test_with_no_model_the_packaged_one_is_explained(ngram, monkeypatch):
+    monkeypatch.setattr(packaged, "FOLDER", ngram)
+    assert json.loads(explain(TEXT, "--json").stdout) == json.loads(explain(ngram, TEXT, "--json").stdout) | {
+        "model": "packaged"
+    }
+    with pytest.raises(OhaeError, match="give the TEXT"):
+        explain(ngram)
+
+
+def test_a_note_is_all_that_is_printed_and_takes_a_long_comment_and_the_sites_threshold(ngram):
+    result = explain(ngram, f"{INSULT} " * 100, "--note")
+    assert (result.stdout.splitlines()[1], result.stderr) == ("판정: 혐오 표현에 해당합니다.", "")
+    assert str(ngram) not in result.stdout
+    assert "해당하지 않습니다" in explain(ngram, TEXT, "--note", "--threshold", 1).stdout
+    with pytest.raises(OhaeError, match="at most 10,000"):
+        explain("가" * 10_001, "--note")
+    with pytest.raises(OhaeError, match="takes no --also"):
+        explain(ngram, TEXT, "--note", "--json")
 
 
 def test_a_wrong_suffix_is_refused_before_the_model_is_opened(tmp_path):

@@ -102,7 +102,8 @@ def test_contexts_take_away_what_a_word_owes_to_its_neighbour(tmp_path):
 
 
 def test_a_long_text_takes_few_calls():
-    model = WordModel({str(number): number for number in range(100)})
+    # It is not flagged, so these are the hierarchy's calls, with none for the verdict's spans.
+    model = WordModel({str(number): -number for number in range(100)})
     explain(model.detector(), " ".join(model.weights))
     assert len(model.calls) <= 13
 

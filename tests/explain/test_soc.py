@@ -6,7 +6,7 @@ from captum.attr import FeatureAblation
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.explain.hierarchy import explain
 from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
-from ohae.models import inference
+from ohae.models import windows
 from ohae.models.detector import open_detector
 from ohae.models.loading import load_classifier
 from support.tiny import tiny_checkpoint, tiny_model
@@ -47,7 +47,7 @@ def test_a_network_gives_the_same_values_at_any_batch_size(encoder, monkeypatch,
         np.mean([detector.margins([text]) - detector.margins([text], [[span]]) for text, *span in phrase])
         for phrase in contexts
     ]
-    monkeypatch.setattr(inference, "_TOKENS_PER_BATCH", tokens_per_batch)
+    monkeypatch.setattr(windows, "_TOKENS_PER_BATCH", tokens_per_batch)
     assert Occluder(detector.margins).importances(contexts) == pytest.approx(by_hand, abs=1e-5)
 
 

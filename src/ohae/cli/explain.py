@@ -1,23 +1,33 @@
 """`ohae explain`"""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ohae.cli.options import HateLabelsOption, ModelArgument, TaskOption
+from ohae.cli.options import HateLabelsOption, TaskOption, ThresholdOption, model_and
+from ohae.errors import OhaeError
 
 
 def explain(
-    model: ModelArgument,
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="A sentence or a short comment.")],
+    arguments: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[MODEL] TEXT",
+            help="MODEL is a saved model's folder or a Hugging Face classifier, and by default the packaged model. "
+            "TEXT is a sentence or a short comment.",
+        ),
+    ],
     also: Annotated[
         list[str] | None, typer.Option(metavar="MODEL", help="Another model to draw beside it. Repeat for more.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each model.")] = False,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw into an .html, .png or .svg file.")] = None,
+    note: Annotated[bool, typer.Option("--note", help="Print a short note in Korean, to answer an appeal.")] = False,
+    threshold: ThresholdOption = None,
     neighbours: Annotated[int, typer.Option(min=0, help="Tokens redrawn on each side. 0 is plain occlusion.")] = 10,
     samples: Annotated[int, typer.Option(min=0, help="Redrawn contexts for each phrase.")] = 10,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the contexts.")] = 0,
@@ -26,6 +36,15 @@ def explain(
 ) -> None:
     """Show which words and phrases of a text push a model towards hate, and which away from it."""
     from ohae.explain.limits import check_explainable, check_sampling
+
+    model, text = model_and("TEXT", arguments)
+    if model is None and _is_model_folder(text):
+        raise OhaeError(f"{text} is a model's folder: give the TEXT to explain after it")
+    if note:
+        if also or as_json or output:
+            raise OhaeError("--note prints one model's note as plain text, so it takes no --also, --json or --output")
+        _print_note(model, text, hate_labels, task, threshold)
+        return
 
     check_explainable(text)
     check_sampling(neighbours, samples, seed)
@@ -40,7 +59,7 @@ def explain(
     if output:
         check_drawable(output)
     explanations = []
-    for detector in [open_detector(name, hate_labels, task) for name in (model, *(also or ()))]:
+    for detector in [open_detector(name, hate_labels, task).at(threshold) for name in (model, *(also or ()))]:
         if detector.sampler is None and neighbours and samples:
             typer.echo(f"{detector.name} has no context sampler, so it is explained by plain occlusion.", err=True)
         explanations.append(hierarchy.explain(detector, text, neighbours=neighbours, samples=samples, seed=seed))
@@ -53,3 +72,23 @@ def explain(
             typer.echo(json.dumps(asdict(explanation), ensure_ascii=False))
     elif not output:
         print_explanations(explanations, Console())
+
+
+def _is_model_folder(text: str) -> bool:
+    with suppress(OSError):  # A comment may be too long for a file's name.
+        return bool(text) and any(Path(text, name).is_file() for name in ("ohae.json", "config.json"))
+    return False
+
+
+def _print_note(
+    model: str | None, text: str, hate_labels: list[str] | None, task: str | None, threshold: float | None
+) -> None:
+    from ohae.explain.limits import MAX_NOTE_CHARACTERS, check_explainable
+
+    check_explainable(text, MAX_NOTE_CHARACTERS)
+
+    from ohae.explain.verdict import verdict_of
+    from ohae.models.detector import open_detector
+    from ohae.report.appeal_note import appeal_note
+
+    typer.echo(appeal_note(text, verdict_of(open_detector(model, hate_labels, task).at(threshold), text)))

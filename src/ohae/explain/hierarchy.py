@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
@@ -10,6 +10,7 @@ from ohae.explain.contexts import DrawSettings
 from ohae.explain.limits import check_explainable, check_sampling
 from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
 from ohae.explain.units import find_tokens
+from ohae.explain.verdict import Verdict, verdict_of
 from ohae.models.detector import Detector
 from ohae.text.normalise import Span
 
@@ -38,6 +39,7 @@ class Explanation:
     """Every token first and the whole text last. A level's phrases are in order and do not overlap."""
     method: Literal["soc", "occlusion"]
     model: str
+    verdict: Verdict = field(kw_only=True, compare=False)
 
 
 def explain(detector: Detector, text: str, *, neighbours: int = 10, samples: int = 10, seed: int = 0) -> Explanation:
@@ -49,7 +51,8 @@ def explain(detector: Detector, text: str, *, neighbours: int = 10, samples: int
     occluder = Occluder(detector.margins)
     levels = agglomerate(find_tokens(occluder, text), (0, len(text)), SpanScorer(occluder, text, draw))
     method: Literal["soc", "occlusion"] = "occlusion" if draw is own_sentence else "soc"
-    return Explanation(text, float(detector.scores([text])[0]), levels, method, detector.name)
+    verdict = verdict_of(detector, text)
+    return Explanation(text, verdict.findings[0].score, levels, method, detector.name, verdict=verdict)
 
 
 def agglomerate(tokens: Sequence[Span], whole: Span, importances: Importances) -> list[list[Phrase]]:

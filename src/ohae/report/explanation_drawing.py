@@ -8,6 +8,7 @@ from ohae.errors import OhaeError
 from ohae.explain.hierarchy import Explanation
 from ohae.files import write_text
 from ohae.output_paths import check_output_file
+from ohae.report.appeal_note import appeal_note
 from ohae.report.explanation_html import page, side_by_side
 
 _SUFFIXES = (".html", ".png", ".svg")
@@ -45,6 +46,26 @@ class DrawnExplanation(Explanation):
         (0.9, 0.1)
         >>> before.beside(after).save("both.html")
     """
+
+    def note(self) -> str:
+        """Write a short note in Korean, to answer the text's writer when they appeal.
+
+        Returns:
+            Plain text with the verdict, the score and the threshold, the whole words behind a flag, and the model's
+            version. It holds no logits and no path.
+
+        Example:
+            >>> import ohae
+            >>> model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.1 for text in texts])
+            >>> print(model.explain("너는 정말 바보야").note())
+            검토한 글: “너는 정말 바보야”
+            판정: 혐오 표현에 해당합니다.
+            혐오 표현 점수: 0.90 (기준: 0.50 이상)
+            근거가 된 표현: “바보야”
+            모델 버전: 알 수 없음
+            이 결과는 자동 분류 모델이 낸 것이며, 틀릴 수 있습니다.
+        """
+        return appeal_note(self.text, self.verdict)
 
     def beside(self, *others: Explanation) -> Drawing:
         """A drawing of this explanation and `others` side by side, on one colour scale."""
