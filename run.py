@@ -26,7 +26,7 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "DVC_NO_ANALYTICS": "1",
 }
-JOBS = ("repro", "test", "setup")
+JOBS = ("repro", "test", "setup", "package")
 UV = "uv==0.13.15"
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--constraint", "constraints.txt")
 PROJECT = ("--editable", ".[dev]")
@@ -196,19 +196,37 @@ def run_pipeline(arguments: list[str]) -> int:
     return status
 
 
+def ship_packaged_model() -> None:
+    """Replace the model that ships inside the package with the one that the pipeline made."""
+    made, shipped = ROOT / "data/models/packaged", ROOT / "src/ohae/packaged"
+    if not (made / "ohae.json").is_file():
+        sys.exit(f"{made} has no model yet. Run `python3 run.py` or `dvc pull` first.")
+    if shipped.exists():
+        shutil.rmtree(shipped)
+    # Without their permissions, since DVC may keep its outputs read-only.
+    shutil.copytree(made, shipped, copy_function=shutil.copyfile)
+    say(f"Copied the model into {shipped}. Commit it together with dvc.lock.")
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("ohae needs Python 3.11 or later.")
     parser = argparse.ArgumentParser(
         usage=f"%(prog)s [{' | '.join(JOBS)}] [argument ...]",
         description=__doc__,
-        epilog="The default job is repro. Other arguments, such as a stage's name, go to `dvc repro` or pytest.",
+        epilog="The default job is repro. Other arguments, such as a stage's name, go to `dvc repro` or pytest. "
+        "The job package copies the pipeline's small model into src/ohae/packaged.",
         allow_abbrev=False,
     )
     _, rest = parser.parse_known_args(arguments)
     job = next((argument for argument in rest if not argument.startswith("-")), None)
     if job in JOBS:
         rest.remove(job)
+    if job == "package":
+        if rest:
+            parser.error("package takes no argument. To run the stage of that name, write `repro package`.")
+        ship_packaged_model()
+        return 0
     set_up()
     if job == "test":
         return python("-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", *rest)

@@ -177,6 +177,7 @@ def test_an_intel_mac_is_told_before_any_work(run, python, monkeypatch):
         ("evaluate", "-m dvc repro evaluate"),
         ("--force evaluate -s test", "-m dvc repro --force evaluate -s test"),
         ("repro test", "-m dvc repro test"),
+        ("repro package", "-m dvc repro package"),
         ("-x test -k setup", "--dist loadfile -x -k setup"),
         ("setup", ".[dev]"),
     ],
@@ -193,3 +194,17 @@ def test_only_a_lost_connection_turns_to_the_sample(run, python):
     python.status = 3
     assert run.run_pipeline(["--dry"]) == 0
     assert (python.commands[-1], python.folders[-1]) == ("-m dvc repro --dry", run.SAMPLE)
+
+
+def test_package_replaces_the_shipped_model_whole_and_installs_nothing(run, python):
+    made, shipped = run.ROOT / "data/models/packaged", run.ROOT / "src/ohae/packaged"
+    shipped.mkdir(parents=True)
+    (shipped / "old").touch()
+    with pytest.raises(SystemExit, match="no model yet"):
+        run.main(["package"])
+    assert (shipped / "old").exists()
+    made.mkdir(parents=True)
+    (made / "ohae.json").write_bytes(b"{}\r\n")
+    assert run.main(["package"]) == 0
+    assert {path.name: path.read_bytes() for path in shipped.iterdir()} == {"ohae.json": b"{}\r\n"}
+    assert python.commands == []
