@@ -8,22 +8,20 @@ from ohae.evaluation.audit.run import audit_cases, audit_sets
 from ohae.evaluation.audit.sets import AuditSets
 from ohae.evaluation.suite import Margins
 from ohae.models.detector import open_detector
-from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
 from ohae.pipeline.compared import compared_models
 from ohae.pipeline.stage import note, run
+from ohae.pipeline.suites import stored_scores
 from ohae.report.audit.result import Audit
 from ohae.sampling.keyword_lists import KeywordLists
 
 # Only these score any new text. The other models' figures all come from their stored logits.
-RESCORED = ("baseline", "release", "packaged")
+RESCORED = ("baseline", "release")
 
 
 def stored_margins(sets: AuditSets, logits: Path) -> Margins:
-    return {
-        name: each.margins(Scores.load(logits / "test" / f"{name}.json"), str(logits))
-        for name, each in sets.suite.sets.items()
-    }
+    scores = stored_scores(sets.suite, logits)
+    return {name: each.margins(scores[name], str(logits)) for name, each in sets.suite.sets.items()}
 
 
 def main() -> None:

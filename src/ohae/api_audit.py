@@ -20,7 +20,7 @@ class Loaded(Protocol):
 
 
 def audit(
-    model: Loaded | ModelSource | Sequence[Loaded | ModelSource],
+    model: Loaded | ModelSource | Sequence[Loaded | ModelSource | None] | None = None,
     *,
     threshold: float | None = None,
     max_fpr: float | None = None,
@@ -29,7 +29,7 @@ def audit(
     stress_test: bool = False,
     cases_only: bool = False,
     column: str | int = "text",
-    label_column: str | int | None = None,
+    label_column: str | int = "label",
     category_column: str | int | None = None,
     header: bool = True,
     hate_values: Sequence[object] | None = None,
@@ -49,7 +49,8 @@ def audit(
     test, which downloads its corpora once, unless you give `data` or `cases_only`.
 
     Args:
-        model: A model from `ohae.load`, anything that `ohae.load` opens, or a list of these to compare.
+        model: A model from `ohae.load`, anything that `ohae.load` opens, or a list of these to compare. None, the
+            default, is the packaged model.
         threshold: Flag scores of at least this. The default is each model's own.
         max_fpr: Find the threshold that keeps to this false positive rate, such as 0.05.
         keywords: Words of your own, to report on beside the standard keywords.
@@ -57,7 +58,7 @@ def audit(
         stress_test: With `data`, run the stress test too.
         cases_only: Run only the behaviour suite and the contrast pairs.
         column: The column of texts.
-        label_column: The column of labels. The default is "label", or else the verdict column of a moderator's sheet.
+        label_column: The column of labels. In a moderator's sheet that has none, the verdicts are read.
         category_column: A column whose values each get their own figures.
         header: False if the table has none. Columns then go by number, and the defaults are 1 and 2.
         hate_values: The labels that mean hate. The defaults are "hate", 1 and True.
@@ -85,10 +86,10 @@ def audit(
         >>> print(ohae.audit(word_filter, data=table).summary().splitlines()[0])
         word_filter flags 50% of your harmless comments, and catches 100% of your hateful ones.
     """
-    # Predicting should not load the tagger and the downloader.
+    # The slim package lacks the libraries behind these, and can still import this module.
     from ohae.evaluation.audit.wording import Wording
-    from ohae.project.auditing import AuditRequest, run_audit
-    from ohae.project.labelled import LabelledLayout, read_labelled
+    from ohae.project.auditing import AuditRequest, read_comments, run_audit
+    from ohae.project.labelled import LabelledLayout
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise OhaeError(f"threshold must be from 0 to 1, not {threshold}")
@@ -116,12 +117,11 @@ def audit(
         format=format,
     )
     request = AuditRequest(
-        comments=None if data is None else read_labelled(data, layout),
+        comments=None if data is None else read_comments(data, layout),
         stress_test=stress_test or (data is None and not cases_only),
         keywords=[keywords] if isinstance(keywords, str) else keywords,
         threshold=threshold,
         max_fpr=max_fpr,
-        task=task,
         language=say.language,
     )
     detectors = [m._detector if isinstance(m, Loaded) else open_detector(m, hate_labels, task) for m in models]

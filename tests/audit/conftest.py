@@ -2,6 +2,11 @@ import csv
 
 import pytest
 
+from ohae.corpora.outputs import HATE, task_of
+from ohae.corpora.records import Record
+from ohae.models.ngram import NgramClassifier
+from ohae.models.settings import NgramSettings
+
 
 @pytest.fixture(autouse=True)
 def no_corpora(tmp_path, monkeypatch):
@@ -30,3 +35,13 @@ def flagging():
         return word_filter
 
     return make
+
+
+@pytest.fixture(scope="session")
+def insult_model():
+    """Saves a model that flags 멍청이 in a folder. It needs no torch."""
+    texts = ["오늘 날씨가 좋다", "우리 동네 친구", "주차 구역을 비워 둡시다", "노인 복지 여자 배구"]
+    records = [Record("made", text, text).labelled(hate=False) for text in texts]
+    records += [Record("made", text, f"{text} 멍청이").labelled(hate=True) for text in texts]
+    settings = NgramSettings(shortest=1, longest=4, min_texts=1, inverse_penalty=100, balanced=False)
+    return NgramClassifier.fit(records, [task_of(HATE)], settings).save

@@ -1,13 +1,15 @@
 """The behaviour suite and the contrast pairs, which need no download."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pytest
 
 import ohae
 from ohae.corpora.cases import behaviour_cases, contrast_pairs
+from ohae.corpora.groups import GROUPS
+from ohae.corpora.outputs import TARGETS, task_of
 from ohae.evaluation.audit.run import audit_cases
+from ohae.evaluation.audit.wording import Wording
+from ohae.models.detector import Detector
 
 CASES, PAIRS = behaviour_cases("test"), contrast_pairs("test")
 
@@ -40,21 +42,25 @@ def test_a_model_that_knows_the_answers_gets_them_all_beside_a_users_table(table
     assert not (tmp_path / "cache").exists()
 
 
-@dataclass
 class TwoOutputs:
-    """Scores its texts 0.73 and the others 0.27."""
+    """Scores the cases that it should flag 0.73, and the others 0.27."""
 
-    thresholds: dict
-    name = "two outputs"
-    threshold = 0.5
-
-    def all_margins(self, texts):
+    def logits(self, texts, occluded=None):
         flagged = {"hate": expecting("hate"), "toxic": expecting("hate", "toxic")}
-        return {output: np.array([1 if text in its else -1 for text in texts]) for output, its in flagged.items()}
+        return {
+            task_of(output): np.array([[0.0, 1 if text in its else -1] for text in texts])
+            for output, its in flagged.items()
+        }
 
 
 @pytest.mark.parametrize(("toxic_threshold", "failing"), [(0.5, set()), (0.8, {"toxic"}), (0.2, {"harmless"})])
 def test_toxic_cases_go_by_the_toxic_output_at_its_own_threshold(toxic_threshold, failing):
-    (model,) = audit_cases([TwoOutputs({"hate": 0.5, "toxic": toxic_threshold})])["models"]
+    detector = Detector("two outputs", TwoOutputs(), 0.5, None, saved_thresholds={"toxic": toxic_threshold})
+    (model,) = audit_cases([detector])["models"]
     kinds = model["behaviours"]["kinds"].values()
     assert {answer for found in kinds if found["accuracy"]["value"] < 1 for answer in found["expected"]} == failing
+
+
+def test_every_group_and_kind_has_a_korean_name():
+    tags = {record.tag(tag) for record in CASES + PAIRS for tag in ("kind", "expected", "group", "style")} - {None}
+    assert [name for name in {*tags, *GROUPS, *TARGETS} if Wording("ko").name(name).isascii()] == []

@@ -1,5 +1,6 @@
 """`ohae audit`"""
 
+import csv
 from pathlib import Path
 
 import pytest
@@ -7,13 +8,15 @@ import pytest
 from ohae.cli.main import app
 from ohae.errors import OhaeError
 from ohae.files import read_json
-from support.tiny import INSULT, tiny_ngram
+from ohae.models import packaged
+
+INSULT = "멍청이"
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, table):
+def command(tmp_path, monkeypatch, table, insult_model):
     monkeypatch.chdir(tmp_path)
-    tiny_ngram(tmp_path / "model")
+    insult_model(tmp_path / "model")
     table(["오늘 날씨가 좋다", "우리 동네 친구", "노인 복지", f"{INSULT}라고 하지 마"], [f"우리 동네 {INSULT}"])
     return lambda *options: app(["audit", "model", "--data", "comments.csv", *options], standalone_mode=False)
 
@@ -90,3 +93,30 @@ def test_a_benchmark_with_no_header_and_several_labels_in_a_cell(command, tmp_pa
     assert {name: found["recall"]["rows"] for name, found in categories.items()} == {"3": 2, "0": 1, "8": 0}
     assert capsys.readouterr().out.startswith("model 모델은 무해한 댓글의 0%를 오탐하고")
     assert '<html lang="ko">' in (tmp_path / "audit.html").read_text(encoding="utf-8")
+
+
+def test_the_packaged_model_is_audited_if_none_is_named(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(packaged, "FOLDER", tmp_path / "model")
+    app(["audit", "--data", "comments.csv"], standalone_mode=False)
+    assert capsys.readouterr().out.startswith("packaged flags 25% of your harmless comments")
+
+
+@pytest.mark.parametrize(("language", "heading", "hate"), [("en", "verdict", "hate"), ("ko", "판정", "혐오")])
+def test_a_corrected_sheet_is_audited_on_its_rows_that_have_a_verdict(command, tmp_path, language, heading, hate):
+    (tmp_path / "day.txt").write_text(f"좋은 날씨\n못 본 글\n동네 {INSULT}\n", encoding="utf-8")
+    app(["predict", "model", "day.txt", "--output", "sheet.csv", "--language", language], standalone_mode=False)
+    rows = list(csv.DictReader((tmp_path / "sheet.csv").read_text(encoding="utf-8-sig").splitlines()))
+
+    def correct(*verdicts):
+        with (tmp_path / "sheet.csv").open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(row | {heading: verdict} for row, verdict in zip(rows, verdicts, strict=True))
+
+    correct("0", "", hate)
+    command("--data", "sheet.csv")
+    (model,) = read_json(tmp_path / "audit.json")["data"]["models"]
+    assert [(model[rate]["count"], model[rate]["rows"]) for rate in ("fpr", "recall")] == [(0, 1), (1, 1)]
+    correct("", "", hate)
+    with pytest.raises(OhaeError, match="every verdict is of one class"):
+        command("--data", "sheet.csv")

@@ -2,16 +2,18 @@
 
 import doctest
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import ohae
+from ohae.corpora.outputs import task_of
 from ohae.corpora.records import Record
 from ohae.evaluation.audit.run import audit_sets
 from ohae.evaluation.audit.sets import AuditSets
-from ohae.models.detector import open_detector
+from ohae.models.detector import Detector, open_detector
 from ohae.project.stress_sets import StressSets
 from ohae.project.template import TEMPLATE
 
@@ -132,7 +134,7 @@ def test_one_row_of_each_class_gives_a_page_and_strict_json(table, flagging, tmp
         ({"label_column": "분류"}, "no column named"),
         ({"hate_values": ["0"]}, "cannot mean both"),
         ({"hate_values": ["혐오"]}, "row 32: 'label' has the unknown label"),
-        ({"stress_test": True}, "cannot fetch"),
+        ({"stress_test": True}, "the mirror has no file"),
     ],
 )
 def test_mistakes_are_named(table, flagging, arguments, message):
@@ -165,20 +167,20 @@ def test_repeated_and_contradictory_rows_are_counted(table, flagging):
 
 @pytest.fixture
 def stress_test(flagging):
-    """Audits a model that flags 난민, or its margins as `spoil` leaves them."""
+    """Audits a model that flags 난민 under each of the given names."""
 
     def sentences(word, count, origin):
         return [Record("made", f"{word}{n}", f"{word} 이야기 {n}호").tagged(origin=origin) for n in range(count)]
 
-    def audit(spoil=lambda values: values):
+    def audit(names=("word_filter",), rescored=None):
         stress, detector = StressSets(TEMPLATE), open_detector(flagging("난민"))
         settings = stress.parameters
         dev = [Record("made", text, text).labelled(hate=text in HATEFUL) for text in HARMLESS + HATEFUL]
         chat = sentences("난민", 3, "natural") + sentences("노인", 1, "natural") + sentences("환자", 16, "substituted")
         domains = {"conversation": chat, "news": sentences("여성", 2, "natural")}
         sets = AuditSets.stress_test(dev, domains, stress.keywords(), settings.evaluate, settings.bootstrap)
-        margins = {name: spoil(values) for name, values in sets.score(detector).items()}
-        return ohae.Audit(None, audit_sets(sets, [(detector, margins)], settings.audit, 0.5))
+        models = [(replace(detector, name=name), sets.score(detector)) for name in names]
+        return ohae.Audit(None, audit_sets(sets, models, settings.audit, 0.5, rescored))
 
     return audit
 
@@ -191,13 +193,57 @@ def test_headlines_count_natural_sentences_and_name_each_domains_worst_keywords(
     assert audit.summary().startswith("word_filter flags 50% of harmless sentences")
     assert "In conversation it flags 75%, most of all with 난민 (3 of 3).\n" in audit.summary()
     replace(audit, language="ko").write_html(tmp_path / "page.html")
-    assert "대화 오탐률: 75%. 가장 심한 키워드: 난민 (3개 중 3개)." in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "대화 오탐률: 75%. 가장 심한 키워드: 난민 (3개 중 3개)." in (tmp_path / "page.html").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_a_model_that_is_not_rescored_keeps_its_rates_and_is_left_out_of_the_swaps(stress_test, tmp_path):
+    audit = stress_test(["stored", "first", "second"], rescored=["first", "second"])
+    stored, first, _ = audit.stress_test["models"]
+    assert first.keys() - stored.keys() == {"swaps", "triggers", "false_alarms"}
+    assert stored["fpr"] == first["fpr"]
+    audit.write_html(tmp_path / "page.html")
+    sections = dict(
+        re.findall(r'<section id="(.*?)">(.*?)</section>', (tmp_path / "page.html").read_text("utf-8"), re.S)
+    )
+    assert [name in sections["stress-swaps"] for name in ("stored", "first")] == [False, True]
+    assert "stored" in sections["stress-misses"]
 
 
 @pytest.mark.parametrize("value", [np.nan, -np.inf])
-def test_scores_that_are_not_finite_never_reach_the_gate(stress_test, value):
+def test_scores_that_are_not_finite_never_reach_the_gate(table, value):
+    class Damaged:
+        def logits(self, texts, occluded=None):
+            return {"binary": np.array([[0, value if text == HARMLESS[0] else 1] for text in texts])}
+
+    model = ohae.Model(Detector("damaged", Damaged(), 0.5, None))
     with pytest.raises(ohae.OhaeError, match="not finite"):
-        stress_test(lambda values: np.append(values[1:], value))
+        ohae.audit(model, data=table(HARMLESS, HATEFUL))
+
+
+def test_the_stress_test_asks_an_output_to_catch_its_own_positives(flagging, monkeypatch):
+    dev = [
+        Record("made", text, text).labelled(hate=text in HATEFUL[:10], toxic=text in HATEFUL)
+        for text in HATEFUL + HARMLESS
+    ]
+    news = [Record("made", "1", "노인 이야기").tagged(origin="natural")]
+    monkeypatch.setattr(StressSets, "dev", lambda _: dev)
+    monkeypatch.setattr(StressSets, "harmless", lambda *_: {"news": news})
+
+    def audit(output):
+        class Insults:
+            def logits(self, texts, occluded=None):
+                return {task_of(output): np.array([[0.0, 1 if "멍청이" in text else -1] for text in texts])}
+
+        return ohae.audit(ohae.Model(Detector("insults", Insults(), 0.5, None, output)))
+
+    assert audit("hate").stress_test["models"][0]["recall"]["rows"] == 10
+    toxic = audit("toxic")
+    assert toxic.stress_test["models"][0]["recall"]["rows"] == 20
+    assert "The audited output is toxic" in toxic.summary()
+    with pytest.raises(ohae.OhaeError, match="not labelled for religion"):
+        audit("religion")
 
 
 @pytest.mark.parametrize("name", ["audit", "Audit"])

@@ -26,21 +26,26 @@ def browser():
         browser.close()
 
 
-@pytest.fixture
-def opened(browser, table, flagging, tmp_path):
-    """The page, with every address that it asked for and every error that it raised."""
-
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
     def model(texts):
-        return [0.95 if "<img" in text else score for text, score in zip(texts, flagging("난민")(texts), strict=True)]
+        return [0.95 if "<img" in text else 0.9 if "난민" in text else 0.1 for text in texts]
 
     model.__name__ = "<i id=name>model</i>"
-    audit = ohae.audit(model, data=table(HARMLESS, ["난민 멍청이"]), keywords=["<u id=keyword>"], max_fpr=0.1)
-    audit.write_html(tmp_path / "audit.html")
+    data = {"text": [*HARMLESS, "난민 멍청이"], "label": [0] * len(HARMLESS) + [1]}
+    path = tmp_path_factory.mktemp("page") / "audit.html"
+    ohae.audit(model, data=data, keywords=["<u id=keyword>"], max_fpr=0.1).write_html(path)
+    return path
+
+
+@pytest.fixture
+def opened(browser, written):
+    """The page, with every address that it asked for and every error that it raised."""
     page, requests, errors = browser.new_page(), [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: errors.append(message.text))
     page.on("pageerror", errors.append)
-    page.goto((tmp_path / "audit.html").as_uri())
+    page.goto(written.as_uri())
     yield page, requests, errors
     page.close()
 
@@ -90,7 +95,7 @@ def test_advice_on_fonts_leads_the_page_only_if_syllables_look_alike(opened, dra
 
 
 def test_a_notebook_draws_the_korean_page_apart_from_its_own(browser, table, flagging):
-    audit = ohae.audit([flagging("난민"), flagging("노인")], data=table(HARMLESS, ["난민 멍청이"]), language="ko")
+    audit = ohae.audit([flagging("난민"), flagging("노인")], data=table(HARMLESS[-3:], ["난민 멍청이"]), language="ko")
     page = browser.new_page()
     page.set_content(audit._repr_html_())
     frame = page.frame_locator("iframe")

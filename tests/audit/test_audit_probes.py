@@ -5,8 +5,8 @@ import pytest
 import ohae
 from ohae.evaluation.audit.probe import SetProbe
 from ohae.evaluation.audit.probes import PROBES
-from ohae.evaluation.audit.settings import AuditSettings
 from ohae.evaluation.audit.probes.swaps import draw_swaps
+from ohae.evaluation.audit.settings import AuditSettings
 
 HATEFUL = ["저 멍청이 좀 봐"]
 
@@ -93,7 +93,13 @@ def test_recall_by_attacked_group_shows_whom_the_model_fails(table, flagging):
 
 
 def test_a_row_counts_for_each_of_its_categories(flagging):
-    rows = [("난민 지원", 0, "정치|사회"), ("난민 소식", 0, "사회"), ("맑다", 0, "사회"), ("난민 꺼져", 1, "정치"), ("꺼져", 1, "")]
+    rows = [
+        ("난민 지원", 0, "정치|사회"),
+        ("난민 소식", 0, "사회"),
+        ("맑다", 0, "사회"),
+        ("난민 꺼져", 1, "정치"),
+        ("꺼져", 1, ""),
+    ]
     data = dict(zip(("text", "label", "board"), zip(*rows, strict=True), strict=True))
     audit = ohae.audit(flagging("난민"), data=data, category_column="board", label_separator="|")
     counts = {

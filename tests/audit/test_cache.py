@@ -2,7 +2,7 @@
 
 import pytest
 
-from ohae.project.cache import cached
+from ohae.cache import cached
 
 LINES = b'{"text": "a"}\n{"text": "b"}\n'
 

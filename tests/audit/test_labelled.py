@@ -87,17 +87,6 @@ def test_repeated_and_contradictory_rows_are_kept_and_named(caplog):
     ]
 
 
-@pytest.mark.parametrize(("heading", "harmless", "hate"), [("verdict", "not_hate", "hate"), ("판정", "정상", "혐오")])
-def test_a_corrected_sheet_gives_its_rows_that_have_a_verdict(tmp_path, caplog, heading, harmless, hate):
-    sheet = {"text": ["안녕, 친구", "못 본 글", "미워"], "hate": [0.9, 0.8, 0.1], heading: [harmless, None, hate]}
-    pd.DataFrame(sheet).to_csv(tmp_path / "a.csv", index=False, encoding="utf-8-sig")
-    pd.DataFrame(sheet).to_excel(tmp_path / "a.xlsx", index=False)
-    assert read(tmp_path / "a.csv") == read(tmp_path / "a.xlsx") == read(sheet) == ROWS
-    assert caplog.messages == []
-    with pytest.raises(OhaeError, match=f"no row has a verdict in '{heading}'"):
-        read(sheet | {heading: [None] * 3})
-
-
 @pytest.mark.parametrize(
     ("content", "layout", "message"),
     [

@@ -10,7 +10,7 @@ from ohae.errors import OhaeError
 
 
 def audit(
-    model: options.ModelArgument,
+    model: options.OptionalModelArgument = None,
     also: Annotated[
         list[str] | None, typer.Option(metavar="MODEL", help="Another model to compare with it. Repeat for more.")
     ] = None,
@@ -73,7 +73,7 @@ def audit(
         cases_only=cases_only,
         language=language,
         column=column,
-        label_column=label_column,
+        label_column=label_column or "label",
         category_column=category_column,
         header=not no_header,
         hate_values=hate_values,

@@ -4,17 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ohae.corpora.outputs import TOXIC
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
+from ohae.corpora.tables import STANDARD_INPUT
+from ohae.corpora.tables.header import MissingColumnError
 from ohae.errors import OhaeError
 from ohae.evaluation.audit.findings import Findings
 from ohae.evaluation.audit.run import audit_cases, audit_sets
 from ohae.evaluation.audit.sets import AuditSets
 from ohae.evaluation.audit.settings import OWN_KEYWORDS
 from ohae.models.detector import Detector
+from ohae.project.corrected import read_labelled_or_corrected
+from ohae.project.labelled import LabelledLayout, Table, read_labelled
 from ohae.project.stress_sets import StressSets
 from ohae.project.template import TEMPLATE
 from ohae.report.audit.result import Audit
+from ohae.report.triage_words import VERDICT_COLUMNS
 from ohae.sampling.keyword_lists import KeywordLists
 from ohae.text.normalise import normalise
 
@@ -28,8 +33,24 @@ class AuditRequest:
     keywords: Sequence[str]
     threshold: float | None
     max_fpr: float | None
-    task: str | None
     language: str
+
+
+def read_comments(table: Table, layout: LabelledLayout) -> list[Record]:
+    """The table's labels or, if it has no such column, the verdicts of a moderator's sheet."""
+    if layout.label_column not in VERDICT_COLUMNS:
+        try:
+            return read_labelled(table, layout)
+        except OhaeError as error:
+            # A pipe can be read only once.
+            if not isinstance(error.__cause__, MissingColumnError) or str(table) == str(STANDARD_INPUT):
+                raise
+    comments = read_labelled_or_corrected(table, layout)
+    if layout.category_column is not None:
+        raise OhaeError("a category column needs a column of labels, and this table has only verdicts")
+    if len({record.labels[HATE] for record in comments}) < 2:
+        raise OhaeError("every verdict is of one class, and an audit needs both hateful and harmless comments")
+    return comments
 
 
 def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
@@ -37,9 +58,7 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
     own = list(dict.fromkeys(normalise(keyword).strip() for keyword in request.keywords))
     if "" in own:
         raise OhaeError("a keyword is empty")
-    detectors = list(_named_apart(detectors))
-    if request.threshold is not None:
-        detectors = [replace(detector, threshold=request.threshold) for detector in detectors]
+    detectors = [detector.at(request.threshold) for detector in _named_apart(detectors)]
     cases = audit_cases(detectors)
 
     stress = StressSets(TEMPLATE)
@@ -51,16 +70,24 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
 
     on_comments = on_stress_test = None
     if request.stress_test:
-        domains, dev = stress.harmless(standard), stress.dev()
+        dev = _labelled_for({detector.output for detector in detectors}, stress.dev())
+        domains = stress.harmless(standard)
         domains[OWN_KEYWORDS] = _sentences_for(own, standard, stress, domains)
-        if request.task == TOXIC:
-            dev = [record.labelled(hate=record.labels[TOXIC]) for record in dev]
         sets = AuditSets.stress_test(dev, domains, lists, parameters.evaluate, parameters.bootstrap)
         on_stress_test = audit(sets, None if request.comments else request.max_fpr)
     if request.comments:
         sets = AuditSets.own_comments(request.comments, lists, parameters.evaluate, parameters.bootstrap)
         on_comments = audit(sets, request.max_fpr)
     return Audit(data=on_comments, stress_test=on_stress_test, cases=cases, language=request.language)
+
+
+def _labelled_for(outputs: set[str], dev: Sequence[Record]) -> list[Record]:
+    """The comments to catch are the positives of the audited output, such as `toxic`, if the models share one."""
+    output = outputs.pop() if len(outputs) == 1 else HATE
+    labelled = [record.labelled(hate=record.labels[output]) for record in dev if output in record.labels]
+    if len({record.labels[HATE] for record in labelled}) < 2:
+        raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")
+    return labelled
 
 
 def _sentences_for(

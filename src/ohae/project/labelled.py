@@ -1,13 +1,11 @@
 """A user's labelled comments, from a file or a data frame, for the commands that take them."""
 
 import json
-import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain, islice
+from functools import cached_property
 from pathlib import Path
 
 from ohae.corpora.outputs import HATE, NOT_HATE
@@ -15,21 +13,14 @@ from ohae.corpora.records import Record
 from ohae.corpora.tables import STANDARD_INPUT, TEXT, Format, Row, read_table
 from ohae.corpora.tables.cells import as_text, fold_label, quote
 from ohae.corpora.tables.frames import FRAME, Frame, read_frame
-from ohae.corpora.tables.header import MissingColumnError
 from ohae.corpora.tables.headerless import read_headerless
 from ohae.corpora.tables.row_warnings import RowWarnings
 from ohae.errors import OhaeError
 from ohae.text.normalise import fingerprint, normalise, text_id
 
-log = logging.getLogger(__name__)
-
 Table = str | os.PathLike[str] | Frame
 
-_LABEL = "label"
-_VERDICTS = ("verdict", "판정")
-"""Where a moderator's corrections are, in the sheet that `ohae predict` writes."""
 _USUAL_VALUES = {HATE: ("hate", "1", "true"), NOT_HATE: ("not_hate", "0", "false")}
-_USUAL_VERDICTS = {"혐오": HATE, "정상": NOT_HATE}
 
 
 @dataclass(frozen=True)
@@ -37,11 +28,10 @@ class LabelledLayout:
     """Which columns hold what, and what the labels mean. The fields are named as `ohae.audit`'s arguments."""
 
     column: str | int = TEXT
-    label_column: str | int | None = None
-    """By default `label`, or else the verdict column of a moderator's sheet."""
+    label_column: str | int = "label"
     category_column: str | int | None = None
     header: bool = True
-    """Without one, columns go by number from 1, and the defaults are the first two."""
+    """Without one, columns go by number from 1, and the default names stand for the first two."""
     hate_values: Sequence[object] | None = None
     not_hate_values: Sequence[object] | None = None
     other_labels: str | None = None
@@ -52,10 +42,11 @@ class LabelledLayout:
     sheet: str | None = None
     format: Format | None = None
 
-    def columns(self, label_column: str | int) -> list[str]:
+    @cached_property
+    def columns(self) -> list[str]:
         """Those of the text, of the label and, if there is one, of the category."""
-        names = [str(name) for name in (self.column, label_column, self.category_column) if name is not None]
-        return names if self.header else [{TEXT: "1", _LABEL: "2"}.get(name, name) for name in names]
+        names = [str(name) for name in (self.column, self.label_column, self.category_column) if name is not None]
+        return names if self.header else [{TEXT: "1", "label": "2"}.get(name, name) for name in names]
 
     @cached_property
     def meanings(self) -> dict[str, str]:
@@ -85,25 +76,20 @@ def read_labelled(table: Table, layout: LabelledLayout, *, both_classes: bool = 
     """Records labelled for `hate`, with the tag `categories` if the layout has that column.
 
     A row with several labels is hate if any of them is. Repeated and contradictory rows are kept, with a warning.
-    In a verdict column, an empty cell means that the row was not reviewed, and it is left out.
     """
-    name, source = (str(table), Path(table).name) if isinstance(table, str | os.PathLike) else (FRAME, FRAME)
-    (text_column, label_column, *category_columns), rows = _open(table, layout)
-    is_verdict = label_column in _VERDICTS
-    meanings = _USUAL_VERDICTS | layout.meanings if is_verdict else layout.meanings
+    name, source, rows = _open(table, layout)
+    text_column, label_column, *category_columns = layout.columns
     warnings, records = RowWarnings(name), []
     labels_by_text: dict[str, set[bool]] = {}
     for row in rows:
         # Text pasted from a web page has no-break spaces, which its owner sees as ordinary ones.
         text, label = row.cells[text_column].replace("\xa0", " ").strip(), row.cells[label_column].strip()
-        if is_verdict and not label:
-            continue
         if not normalise(text).strip():
             if label:
                 raise OhaeError(f"{name}, row {row.number}: {text_column!r} is empty, but the row has a label")
             warnings.add("left out for having no text", row.number)
             continue
-        is_hate = _is_hate(label, meanings, layout, f"{name}, row {row.number}: {label_column!r}")
+        is_hate = _is_hate(label, layout, f"{name}, row {row.number}: {label_column!r}")
         # The document comes from the text alone, so that editing other rows moves nothing between splits.
         record = Record(source, text_id(fingerprint(text)), text).labelled(hate=is_hate)
         for column in category_columns:
@@ -116,55 +102,30 @@ def read_labelled(table: Table, layout: LabelledLayout, *, both_classes: bool = 
 
     classes = {HATE if record.labels[HATE] else NOT_HATE for record in records}
     if not classes:
-        raise OhaeError(f"{name}: no row has {f'a verdict in {label_column!r}' if is_verdict else 'a text'}")
+        raise OhaeError(f"{name}: the file is empty: no row has a text")
     if both_classes and len(classes) == 1:
         raise OhaeError(f"{name}: only one class, since in every row {label_column!r} means {classes.pop()}")
     warnings.log()
     return records
 
 
-def _open(table: Table, layout: LabelledLayout) -> tuple[list[str], Iterator[Row]]:
-    """The names of the columns, and the rows."""
-    read = _reader(table, layout)
-
-    def labelled_by(label_column: str | int) -> tuple[list[str], Iterator[Row]]:
-        columns = layout.columns(label_column)
-        if columns[0] == columns[1]:
-            raise OhaeError(f"the texts and the labels cannot both be in the column {columns[0]!r}")
-        rows = read(list(dict.fromkeys(columns)))
-        return columns, chain(list(islice(rows, 1)), rows)
-
-    def if_present(label_column: str) -> tuple[list[str], Iterator[Row]] | None:
-        try:
-            return labelled_by(label_column)
-        except OhaeError as error:
-            if isinstance(error.__cause__, MissingColumnError):
-                return None
-            raise
-
-    if layout.label_column is not None:
-        return labelled_by(layout.label_column)
-    # A pipe can be read only once.
-    if not layout.header or (isinstance(table, str | os.PathLike) and not Path(table).is_file()):
-        return labelled_by(_LABEL)
-    found = [opened for name in (_LABEL, *_VERDICTS) if name != layout.column and (opened := if_present(name))]
-    if len(found) > 1:
-        used, other = (columns[1] for columns, _ in found[:2])
-        log.warning("The labels are read from %r. To read %r, name it as the label column.", used, other)
-    return found[0] if found else labelled_by(_LABEL)
-
-
-def _reader(table: Table, layout: LabelledLayout) -> Callable[[Sequence[str]], Iterator[Row]]:
+def _open(table: Table, layout: LabelledLayout) -> tuple[str, str, Iterator[Row]]:
+    """The table's name in messages, its name as a source, and its rows."""
+    if len(set(layout.columns[:2])) == 1:
+        raise OhaeError(f"the texts and the labels cannot both be in the column {layout.columns[0]!r}")
+    columns = list(dict.fromkeys(layout.columns))
     if not isinstance(table, str | os.PathLike):
-        return partial(read_frame, table, header=layout.header)
-    if Path(table) == STANDARD_INPUT and not layout.header:
+        return FRAME, FRAME, read_frame(table, columns, layout.header)
+    path = Path(table)
+    if path == STANDARD_INPUT and not layout.header:
         raise OhaeError("a table with no header cannot come from standard input: name a file")
     read = read_table if layout.header else read_headerless
-    return partial(read, Path(table), format=layout.format, encoding=layout.encoding, sheet=layout.sheet)
+    rows = read(path, columns, format=layout.format, encoding=layout.encoding, sheet=layout.sheet)
+    return str(path), path.name, rows
 
 
-def _is_hate(cell: str, meanings: dict[str, str], layout: LabelledLayout, where: str) -> bool:
-    labels = layout.split(cell)
+def _is_hate(cell: str, layout: LabelledLayout, where: str) -> bool:
+    meanings, labels = layout.meanings, layout.split(cell)
     if not labels:
         raise OhaeError(f"{where} is empty; expected one of {quote(list(meanings))}")
     unknown = [label for label in labels if fold_label(label) not in meanings]

@@ -1,7 +1,8 @@
-"""The shape of an audit's findings. Each model's dict also holds what each probe found, under the probe's key."""
+"""The types of an audit's findings, which are plain dicts and lists. A probe's own types are in its file."""
 
 from typing import TypedDict
 
+from ohae.evaluation.audit.probes import CaseProbeFindings, SetProbeFindings
 from ohae.evaluation.intervals import Interval, Rate
 
 
@@ -29,7 +30,9 @@ class NamedModel(TypedDict):
     threshold: float
 
 
-class ModelFindings(NamedModel, FalsePositives):
+class Headlines(NamedModel, FalsePositives):
+    output: str
+    """The output that was audited, such as `hate` or `toxic`."""
     recall: Rate
     precision: Interval
     f1: Interval
@@ -37,6 +40,14 @@ class ModelFindings(NamedModel, FalsePositives):
     separates: bool
     """Whether the AUC's whole interval is above chance."""
     sets: dict[str, SetFindings]
+
+
+class ModelFindings(Headlines, SetProbeFindings):
+    """One model, on a user's comments or on the stress test."""
+
+
+class ModelCaseFindings(NamedModel, CaseProbeFindings):
+    """One model, on the texts that ship with the package."""
 
 
 class SetCounts(TypedDict):
@@ -67,4 +78,4 @@ class CaseFindings(TypedDict):
     """On the texts that ship with the package."""
 
     model_written: bool
-    models: list[NamedModel]
+    models: list[ModelCaseFindings]

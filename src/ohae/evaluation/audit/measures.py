@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ohae.evaluation.audit.findings import FalsePositives, ModelFindings, SetFindings
+from ohae.evaluation.audit.findings import FalsePositives, Headlines, SetFindings
 from ohae.evaluation.audit.ranking import highest
 from ohae.evaluation.audit.sets import ScoredModel
 from ohae.evaluation.binary import f1, interval, precision
@@ -21,13 +21,14 @@ class Measures:
         self._parts = self._suite.harmless_parts
         self._excess = {name: model.excess[domain][rows] for name, (domain, rows) in self._parts.items()}
 
-    def findings(self, first: "Measures") -> ModelFindings:
+    def findings(self, first: "Measures") -> Headlines:
         """Changes are from the `first` model of the audit."""
         model, labelled = self._model, self._suite.sets[self._suite.reference]
         flagged = model.excess[labelled.name] >= 0
         return {
             "name": model.detector.name,
             "threshold": model.detector.threshold,
+            "output": model.detector.output,
             **self._false_positives(model.sets.headline_parts, first),
             "recall": rate_of(flagged[labelled.is_hate]),
             "precision": interval(precision(labelled.is_hate, flagged, labelled.weights)),

@@ -38,6 +38,8 @@ class SetProbe(Probe[Found]):
     sets: AuditSets
     settings: AuditSettings
     max_fpr: float | None = None
+    rescores: ClassVar[bool] = False
+    """Whether it gives the model new texts, which costs far more than reading its scores on the sets."""
 
     @abstractmethod
     def measure(self, model: ScoredModel) -> Found:

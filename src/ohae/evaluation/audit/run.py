@@ -2,12 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import compress
 from typing import cast
 
 from ohae.corpora.outputs import HATE
-from ohae.evaluation.audit.findings import CaseFindings, Findings, ModelFindings, NamedModel, SetCounts
+from ohae.evaluation.audit.findings import CaseFindings, Findings, ModelCaseFindings, ModelFindings, SetCounts
 from ohae.evaluation.audit.measures import Measures
 from ohae.evaluation.audit.probe import CaseProbe, SetProbe
 from ohae.evaluation.audit.probes import PROBES
@@ -22,9 +22,16 @@ log = logging.getLogger(__name__)
 
 
 def audit_sets(
-    sets: AuditSets, models: Iterable[tuple[Detector, Margins]], settings: AuditSettings, max_fpr: float | None = None
+    sets: AuditSets,
+    models: Iterable[tuple[Detector, Margins]],
+    settings: AuditSettings,
+    max_fpr: float | None = None,
+    rescored: Container[str] | None = None,
 ) -> Findings:
-    """Each model comes with its log-odds on the sets, and flags texts at its own threshold."""
+    """Each model comes with its log-odds on the sets, and flags texts at its own threshold.
+
+    With `rescored`, only the models of those names get the probes that score new texts.
+    """
     probes = [probe(sets, settings, max_fpr) for probe in PROBES if issubclass(probe, SetProbe)]
     findings, first = [], None
     for detector, margins in models:
@@ -32,7 +39,8 @@ def audit_sets(
         model = ScoredModel(detector, sets, margins)
         measures = Measures(model)
         first = first or measures
-        probed = {probe.key: probe.measure(model) for probe in probes}
+        may_rescore = rescored is None or detector.name in rescored
+        probed = {probe.key: probe.measure(model) for probe in probes if may_rescore or not probe.rescores}
         findings.append(cast(ModelFindings, {**measures.findings(first), **probed}))
     return _described(sets, findings)
 
@@ -44,7 +52,7 @@ def audit_cases(detectors: Iterable[Detector]) -> CaseFindings:
         {"name": detector.name, "threshold": detector.threshold} | {p.key: p.measure(detector) for p in probes}
         for detector in detectors
     ]
-    return {"model_written": True, "models": cast(list[NamedModel], models)}
+    return {"model_written": True, "models": cast(list[ModelCaseFindings], models)}
 
 
 def _described(sets: AuditSets, models: list[ModelFindings]) -> Findings:

@@ -8,10 +8,9 @@ from scipy.special import logit
 from tqdm import tqdm
 
 from ohae.corpora.outputs import HATE
-from ohae.errors import OhaeError
 from ohae.evaluation.binary import Flags
 from ohae.models.detector import Detector
-from ohae.models.protocol import Floats
+from ohae.models.prediction import predict
 
 # `ohae predict` rounds a score to 12 decimals before it compares.
 _ROUNDING = 5e-13
@@ -21,12 +20,6 @@ _TEXTS_PER_STEP = 512
 def margin_at(threshold: float) -> float:
     """The lowest margin that is flagged. It is finite even for 0 and 1."""
     return float(logit(max(threshold - _ROUNDING, sys.float_info.min)))
-
-
-def require_finite(detector: Detector, margins: Iterable[Floats]) -> None:
-    """NaN is under every threshold, so a broken model would look as if it raised no false alarms."""
-    if not all(np.isfinite(values).all() for values in margins):
-        raise OhaeError(f"{detector.name} gives scores that are not finite, so its weights may be damaged")
 
 
 def margins_by_text(detector: Detector, texts: Iterable[str]) -> dict[str, float]:
@@ -42,8 +35,7 @@ def margins_by_text(detector: Detector, texts: Iterable[str]) -> dict[str, float
 
 
 def flags_by_output(detector: Detector, texts: Sequence[str]) -> dict[str, Flags]:
-    """Which texts each output flags. A model whose one score has another name answers for `hate` with that."""
-    margins = detector.all_margins(texts)
-    require_finite(detector, margins.values())
-    flags = {output: values >= margin_at(detector.thresholds[output]) for output, values in margins.items()}
-    return {HATE: next(iter(flags.values()))} | flags
+    """Which texts each output flags. The chosen output answers for `hate` in a model that has none."""
+    predictions = predict(detector, texts)
+    flags = {output: np.array([output in each.flags for each in predictions]) for output in detector.thresholds}
+    return {HATE: flags[detector.output]} | flags

@@ -12,7 +12,7 @@ from scipy.special import expit
 from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.evaluation.audit.scoring import margin_at, margins_by_text, require_finite
+from ohae.evaluation.audit.scoring import margin_at, margins_by_text
 from ohae.evaluation.binary import auc, interval
 from ohae.evaluation.intervals import BootstrapSettings, Interval
 from ohae.evaluation.suite import EvaluationSettings, Margins, Suite
@@ -104,9 +104,6 @@ class ScoredModel:
     detector: Detector
     sets: AuditSets
     margins: Margins
-
-    def __post_init__(self) -> None:
-        require_finite(self.detector, self.margins.values())
 
     @cached_property
     def boundary(self) -> float:

@@ -4,30 +4,8 @@ import math
 from dataclasses import dataclass
 
 from ohae.errors import OhaeError
+from ohae.evaluation.audit.korean_names import KOREAN_NAMES
 from ohae.evaluation.intervals import Interval, Rate
-
-_KOREAN_NAMES = {
-    "petition": "청원",
-    "news": "뉴스",
-    "conversation": "대화",
-    "conversation_substituted": "대화 (단어를 바꿔 넣은 문장)",
-    "your_comments": "내 댓글",
-    "your_keywords": "내 키워드",
-    "identity": "집단 명칭",
-    "hate": "혐오",
-    "toxic": "악성",
-    "harmless": "무해",
-    "gender": "성별",
-    "orientation": "성적 지향",
-    "ethnicity": "인종과 민족",
-    "migration": "이주",
-    "place": "지역",
-    "religion": "종교",
-    "believer": "신자",
-    "age_and_health": "나이와 건강",
-    "casual": "구어체",
-    "formal": "격식체",
-}
 
 
 def percent(value: float) -> str:
@@ -68,4 +46,4 @@ class Wording:
     def name(self, key: str) -> str:
         """The name of a set, a list or a kind."""
         spaced = key.replace("_", " ")
-        return self(spaced, _KOREAN_NAMES.get(key, spaced))
+        return self(spaced, KOREAN_NAMES.get(key, spaced))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ohae.corpora.outputs import HATE
 from ohae.evaluation.audit.findings import CaseFindings, Findings, ModelFindings
 from ohae.evaluation.audit.probes import PROBES
 from ohae.evaluation.audit.settings import OWN_KEYWORDS
@@ -40,8 +41,9 @@ def cases_caveat(say: Wording) -> str:
 
 
 def _of_probes(models: Sequence[Mapping[str, Any]], say: Wording) -> list[str]:
-    probes = [probe for probe in PROBES if probe.key in models[0] and (len(models) == 1 or probe.names_the_model)]
-    lines = (line for p in probes for model in models for line in p.summary(model[p.key], model["name"], say))
+    probes = [probe for probe in PROBES if len(models) == 1 or probe.names_the_model]
+    found = ((probe, model) for probe in probes for model in models if probe.key in model)
+    lines = (line for probe, model in found for line in probe.summary(model[probe.key], model["name"], say))
     return list(dict.fromkeys(lines))
 
 
@@ -140,6 +142,11 @@ def _at_recall(part: Findings, say: Wording) -> str:
 
 
 def _caveats(part: Findings, own: bool, say: Wording) -> Iterator[str]:
+    for output in dict.fromkeys(model["output"] for model in part["models"] if model["output"] != HATE):
+        yield say(
+            f"The audited output is {output}, so read hate above as {output}.",
+            f"점검한 출력은 {output}입니다. 위의 혐오는 이 출력이 잡아야 할 글을 뜻합니다.",
+        )
     if missing := ", ".join(k for k in part["keyword_lists"].get(OWN_KEYWORDS, ()) if k in part["uncovered"]):
         yield say(
             f"No harmless text holds these keywords of yours: {missing}.", f"무해한 글에 없는 내 키워드: {missing}."

@@ -23,6 +23,7 @@ class FalseAlarm(TypedDict):
 
 class FalseAlarms(SetProbe[list[FalseAlarm]]):
     key = "false_alarms"
+    rescores = True
 
     def measure(self, model: ScoredModel) -> list[FalseAlarm]:
         settings = self.settings

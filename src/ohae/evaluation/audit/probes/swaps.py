@@ -52,6 +52,7 @@ class SwapFindings(TypedDict):
 
 class Swaps(SetProbe[SwapFindings]):
     key = "swaps"
+    rescores = True
 
     @cached_property
     def _swaps(self) -> list[Swap]:

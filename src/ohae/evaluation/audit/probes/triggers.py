@@ -47,6 +47,7 @@ class Trigger(TypedDict):
 
 class Triggers(SetProbe[list[Trigger]]):
     key = "triggers"
+    rescores = True
 
     @cached_property
     def _words(self) -> dict[str, list[Use]]:
