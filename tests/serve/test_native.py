@@ -7,6 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 import pytest
 
+import ohae
+from ohae.models.detector import open_detector
+from ohae.models.outputs import Output
+from ohae.models.saved import set_outputs
+from support.hashed import random_hashed
 from support.serving import WordWeights, logistic
 
 
@@ -40,6 +45,19 @@ def test_a_threshold_is_that_of_the_chosen_output_alone(served):
     [found] = predict(served, "몰아내자", task="toxic", threshold=0.99).json()["predictions"]
     assert (found["score"], found["label"]) == (pytest.approx(logistic(5)), "not_toxic")
     assert found["flags"] == ["hate", "origin"]
+
+
+def test_a_requests_task_is_the_same_as_opening_the_model_with_it(serve, tmp_path):
+    random_hashed().save(tmp_path)
+    levels = {
+        "hate": Output(threshold=1.0, review_threshold=0.0),
+        "toxic": Output(threshold=1.0, review_threshold=0.999),
+    }
+    set_outputs(tmp_path, levels)
+    server = serve(open_detector(tmp_path))
+    found = [predict(server, "안녕", task=task).json()["predictions"][0] for task in levels]
+    assert found == [ohae.load(tmp_path, task=task).predict("안녕")[0].as_dict() for task in levels]
+    assert [each["action"] for each in found] == ["review", "keep"]
 
 
 @pytest.mark.parametrize("choice", [{"task": "rude"}, {"threshold": 2}, {"threshold": "0.5"}, {"span": True}])
@@ -100,6 +118,15 @@ def test_a_file_past_a_limit_is_refused_before_anything_is_scored(serve):
     assert [triage(server, *file).status_code for file in files] == [413] * 4
     assert not any(model.batches)
     assert triage(server, b"a\nb\n", "a.txt").status_code == 200
+
+
+def test_every_column_counts_towards_the_size_of_the_sheet(serve):
+    def packed(rows):
+        header = ",".join(["text", *(f"c{number}" for number in range(20))])
+        return "\n".join([header, *["a" + "," * 20] * rows]).encode()
+
+    server = serve(file_bytes=1000)
+    assert [triage(server, packed(rows)).status_code for rows in (15, 16)] == [200, 413]
 
 
 def test_one_file_is_scored_at_a_time(serve):

@@ -51,7 +51,9 @@ def test_it_serves_without_the_heavy_libraries_logs_no_secret_and_stops_cleanly(
             counts = client.get("/metrics").text
     finally:
         process.send_signal(signal.SIGTERM)
-        log = process.communicate(timeout=120)[0]
+        process.wait(120)
+        with process.stdout:  # Not `communicate`, which would skip what `readline` has buffered.
+            log = process.stdout.read()
 
     [expected] = ohae.load(model).predict([COMMENT], threshold=0)
     assert replies == [{"predictions": [expected.as_dict()]}] * 20

@@ -77,6 +77,8 @@ def uvicorn_config(make_app: Callable[[], FastAPI], workers: int = 1) -> uvicorn
         make_app,
         factory=True,
         workers=workers,
+        # uvloop is no quicker here, and in a flood it is slower to accept connections, so refusals come late.
+        loop="asyncio",
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         # A worker that is importing PyTorch on a busy machine is slow to answer, and is not hung.

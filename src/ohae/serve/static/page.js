@@ -99,7 +99,7 @@ function explained(problem, words) {
 
 function drawScores(words) {
   const { thresholds, targets } = state.about;
-  const { scores = {}, flags = [], score = null } = state.prediction ?? {};
+  const { scores = {}, flags = [], score = null, action } = state.prediction ?? {};
   const row = (output) => {
     const item = $("score").content.firstElementChild.cloneNode(true);
     item.dataset.output = output;
@@ -115,8 +115,9 @@ function drawScores(words) {
   $("scores").replaceChildren(...Object.keys(thresholds).filter((output) => !targets.includes(output)).map(row));
   $("targets").replaceChildren(...targets.map(row));
   $("targets-title").hidden = $("targets").hidden = !targets.length;
-  say($("verdict"), score === null ? "" : flags.length ? words.flagged : words.clear);
-  $("verdict").classList.toggle("flagged", flags.length > 0);
+  const needsReview = flags.length > 0 || action === "review";
+  say($("verdict"), score === null ? "" : needsReview ? words.flagged : words.clear);
+  $("verdict").classList.toggle("flagged", needsReview);
 }
 
 function drawReasons(words) {

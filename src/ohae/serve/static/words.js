@@ -67,7 +67,7 @@ export const WORDS = {
     clear: "Nothing flagged",
     fileTitle: "Check a whole file",
     fileLead: "Give a file of comments, and get an Excel sheet for review with the worst ones first.",
-    column: "Column of comments",
+    column: "Text column",
     encoding: "Encoding",
     drop: "Drop a file here, or choose one",
     fileLimits: (megabytes, rows) => `xlsx, csv, tsv, txt or jsonl, up to ${megabytes} MB and ${rows} rows`,
