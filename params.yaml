@@ -132,13 +132,13 @@ encoders:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
     latin_pieces: 8000
-  minilm6:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
-    layers: 6
-    latin_pieces: 8000
   minilm12:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 12
+    latin_pieces: 8000
+  xlmr4:
+    checkpoint: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+    layers: 4
     latin_pieces: 8000
   mbert2:
     checkpoint: google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
@@ -174,10 +174,10 @@ variants:
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
   control: # The release's encoder, trained as the baseline is.
-    train: {encoder: minilm6, learning_rate: 0.00015}
+    train: {encoder: xlmr4, learning_rate: 0.0001, validate_every: 150}
   robust:
     outputs: [hate, toxic, profanity, gender, age, origin, race, religion, politics, appearance]
-    train: {encoder: minilm6, learning_rate: 0.0002, batch_size: 48, validate_every: 600}
+    train: {encoder: xlmr4, learning_rate: 0.0001, batch_size: 48, validate_every: 700}
     augment: [mined, formal]
     see_once: {pools: [mined, formal]}
     supplement: {most: {kodoli: 14000, curse: 3000}, weights: {kosbi: 0.3}, once: [kodoli, curse, kosbi]}

@@ -256,7 +256,7 @@ def test_the_page_sets_the_models_side_by_side(monkeypatch):
 
 
 def test_only_the_seeds_are_scored_on_the_large_test_set():
-    assert trial_sets("methods", "test") == trial_sets("amounts", "test") == []
+    assert "kmhas" not in trial_sets("methods", "test") + trial_sets("amounts", "test")
     small = {"conversation", "unseen_keywords", "restyled", "behaviours", "contrast"}
     assert set(trial_sets("methods", "valid")) == {"valid", "kmhas", *small}
     assert set(trial_sets("left_out", "test")) == {"dev", *small}
@@ -264,7 +264,7 @@ def test_only_the_seeds_are_scored_on_the_large_test_set():
     assert list(load_suite("test", only=["contrast"]).sets) == ["dev", "contrast"]
 
 
-def test_the_amounts_are_reported_on_valid_by_the_sentences_added(monkeypatch):
+def test_the_amounts_are_reported_by_the_sentences_added(monkeypatch):
     drawn = {}
     monkeypatch.setattr(trial_reporting, "plot_amounts", lambda path, pools, note: drawn.update(pools))
     trials = {("methods", "plain"): (0, 1), ("amounts", "mined-50"): (5, 1), ("amounts", "mined-100"): (10, -1)}
@@ -272,7 +272,7 @@ def test_the_amounts_are_reported_on_valid_by_the_sentences_added(monkeypatch):
         write_logits(layout.trial_logits(study, name), ["hate"], flip, study)
         write_json(layout.trial(study, name) / "facts.json", {"added": added})
     stage("trial_report", "amounts")
-    found = {name: row["valid auc"] for name, row in read_json(layout.trial_metrics("amounts")).items()}
+    found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("amounts")).items()}
     assert found == {"plain": 1, "mined, 5": 1, "mined, 10": 0}
     assert list(drawn["mined"]) == [0, 5, 10]
 
