@@ -2,13 +2,12 @@
 
 from ohae.files import write_text
 from ohae.pipeline import layout
-from ohae.pipeline.params_file import validated
-from ohae.pipeline.schema import Parameters
+from ohae.pipeline.checks import checked_parameters
 from ohae.pipeline.stage import run
 
 
 def main() -> None:
-    parameters = validated(Parameters, [])
+    parameters = checked_parameters()
     on_dev = "Selected on dev, as in the papers, so dev figures are optimistic."
     notes = [parameters.note, on_dev] if parameters.prepare.select_on == "dev" else [parameters.note]
     write_text(layout.NOTE, " ".join(notes).strip() + "\n")

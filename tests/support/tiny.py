@@ -7,13 +7,15 @@ from pathlib import Path
 import torch
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, BertTokenizer
 
+from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import BINARY, CLASSES
+from ohae.corpora.tasks import classes_of
 from ohae.models.checkpoints import prepare_encoder
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.ngram import NgramClassifier
 from ohae.models.settings import Architecture, EncoderSettings, NgramSettings
 
+BINARY = task_of(HATE)
 INSULT = "멍청이"
 """The one word that `tiny_ngram` flags."""
 
@@ -40,15 +42,17 @@ def tiny_model(folder, tasks=(BINARY,), *, head="linear", pooling="cls", max_tok
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         checkpoint = checkpoint or tiny_checkpoint(Path(scratch, "checkpoint"))
         prepare_encoder(EncoderSettings(checkpoint=str(checkpoint)), Path(scratch, "encoder"))
-        EncoderClassifier(Path(scratch, "encoder"), architecture, {task: CLASSES[task] for task in tasks}).save(folder)
+        EncoderClassifier(Path(scratch, "encoder"), architecture, {task: classes_of(task) for task in tasks}).save(
+            folder
+        )
     return folder
 
 
 def tiny_ngram(folder):
     """A saved n-gram model, which loads without torch."""
     harmless = ["오늘 날씨가 좋다", "우리 동네 친구", "주차 구역을 비워 둡시다", "노인 복지 여자 배구"]
-    records = [Record("tiny", text, text, {BINARY: "not_hate"}) for text in harmless]
-    records += [Record("tiny", text, f"{text} {INSULT}", {BINARY: "hate"}) for text in harmless]
+    records = [Record("tiny", text, text).labelled(hate=False) for text in harmless]
+    records += [Record("tiny", text, f"{text} {INSULT}").labelled(hate=True) for text in harmless]
     settings = NgramSettings(shortest=1, longest=4, min_texts=1, inverse_penalty=100, balanced=False)
     NgramClassifier.fit(records, [BINARY], settings).save(folder)
     return folder

@@ -16,6 +16,11 @@ def init(
     outcome = init_project(folder, preset)
     for name in outcome.kept:
         typer.echo(f"Kept your {name}, which differs from this release's.", err=True)
+    if outcome.removed:
+        typer.echo(f"Removed {len(outcome.removed)} files that only an earlier release used.", err=True)
     if "params.yaml" not in outcome.written:
         typer.echo("Kept your params.yaml; `ohae preset` changes its preset.", err=True)
-    typer.echo(f"Wrote {len(outcome.written)} files. Run `dvc repro` in {folder}.", err=True)
+    first = (
+        "Add your comments as README.md says, then run" if preset == "own" and "README.md" in outcome.written else "Run"
+    )
+    typer.echo(f"Wrote {len(outcome.written)} files. {first} `dvc repro` in {folder}.", err=True)

@@ -1,6 +1,7 @@
 """Writing a preset into params.yaml. A preset maps dotted keys to the values that replace `cpu`'s."""
 
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,15 @@ from ruamel.yaml import YAML
 
 from ohae.errors import OhaeError
 from ohae.files import write_text
+from ohae.pipeline.params_file import read_yaml
 
 DEFAULT = "cpu"
 PRESETS = Path(__file__).with_name("presets")
 # Keeps the values that a preset replaced, the user's edits among them, for the way back.
 REPLACED = "params.cpu.yaml"
+# As a value, this removes its key. The way back uses it for a key that a preset added.
+_ABSENT = "(absent)"
+_HEADING = re.compile(r"\A# The `\w+` preset\.")
 
 
 def preset_names() -> list[str]:
@@ -33,8 +38,8 @@ def apply_preset(project: Path, name: str) -> None:
     if replaced.is_file():
         _replace(params, _load(replaced))
     if name != DEFAULT:
-        _save(replaced, _replace(params, _load(PRESETS / f"{name}.yaml")))
-    _save(path, params)
+        write_text(replaced, _dumped(_replace(params, _load(PRESETS / f"{name}.yaml"))))
+    write_text(path, _HEADING.sub(f"# The `{name}` preset.", _dumped(params)))
     if name == DEFAULT:
         replaced.unlink(missing_ok=True)
 
@@ -48,9 +53,13 @@ def _replace(params: Any, values: Any) -> dict[str, Any]:
         try:
             for parent in parents:
                 block = block[parent]
-            old[key], block[last] = block[last], value
-        except (KeyError, TypeError):
+            old[key] = block.get(last, _ABSENT)
+        except (KeyError, TypeError, AttributeError):
             raise OhaeError(f"params.yaml has no {key} for the preset to set") from None
+        if value == _ABSENT:
+            block.pop(last, None)
+        else:
+            block[last] = value
     return old
 
 
@@ -63,10 +72,11 @@ def _yaml() -> YAML:
 
 
 def _load(path: Path) -> Any:
+    read_yaml(path)  # It names the line of a mistake.
     return _yaml().load(path.read_text(encoding="utf-8"))
 
 
-def _save(path: Path, value: Any) -> None:
+def _dumped(value: Any) -> str:
     text = io.StringIO()
     _yaml().dump(value, text)
-    write_text(path, text.getvalue())
+    return text.getvalue()

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ohae.files import read_json, replacing, write_json
-from ohae.project.presets import DEFAULT, apply_preset, require_preset
+from ohae.files import read_json, replacing, write_json, write_text
+from ohae.project.presets import DEFAULT, PRESETS, apply_preset, require_preset
 from ohae.project.template import TEMPLATE
 
-_WRITTEN = ".ohae-files.json"
+_WRITTEN, _README = ".ohae-files.json", "README.md"
 _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
-# DVC cannot watch an installed package, so there the stage that hashes the code always runs.
-_WATCHED_SOURCE, _ALWAYS = b"deps: [stages, src/ohae]", b"always_changed: true"
+# A project has no docs folder.
+_DOCS_IN_PARAMS = (b"docs/parameters.md explains", b'The page "Parameters" of ohae\'s manual explains')
 _GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
@@ -23,17 +23,23 @@ class Outcome:
     written: list[str]
     kept: list[str]
     """Pipeline files that the user has changed, and that differ from this release's."""
+    removed: list[str]
+    """Pipeline files of an earlier release that this one no longer has."""
 
 
 def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
-    """Add what is missing, and replace only pipeline files that are still as an earlier call wrote them."""
+    """Add what is missing, and replace or remove only pipeline files that are still as an earlier call wrote them."""
     require_preset(preset)
     is_new = not (folder / "params.yaml").exists()
     hashes = read_json(folder / _WRITTEN) if (folder / _WRITTEN).is_file() else {}
-    outcome = Outcome([], [])
-    for name, content in _files(_PIPELINE):
-        if name == "dvc.yaml":
-            content = content.replace(_WATCHED_SOURCE, _ALWAYS)
+    outcome, pipeline = Outcome([], [], []), dict(_files(_PIPELINE, TEMPLATE))
+    # Listed from the folder, so that an edited record of hashes can remove nothing else.
+    for name, content in list(_files(_PIPELINE, folder)):
+        if name not in pipeline and hashes.get(name) == _hash(content):
+            (folder / name).unlink()
+            outcome.removed.append(name)
+    hashes = {name: found for name, found in hashes.items() if name in pipeline}
+    for name, content in pipeline.items():
         found = _hash((folder / name).read_bytes()) if (folder / name).exists() else None
         if found not in (None, hashes.get(name), _hash(content)):
             outcome.kept.append(name)
@@ -44,18 +50,28 @@ def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
         hashes[name] = _hash(content)
     write_json(folder / _WRITTEN, hashes)
 
-    for name, content in [*_files(_USERS), *_settings_files(folder)]:
+    for name, content in [*_files(_USERS, TEMPLATE), *_settings_files(folder)]:
         if not (folder / name).exists() and (is_new or not name.startswith("params")):
-            _write(folder / name, content)
+            _write(folder / name, content.replace(*_DOCS_IN_PARAMS) if name == "params.yaml" else content)
             outcome.written.append(name)
     if is_new:
         apply_preset(folder, preset)
+        if not (folder / _README).exists():
+            write_text(folder / _README, _readme(preset))
+            outcome.written.append(_README)
     return outcome
 
 
-def _files(patterns: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(path for pattern in patterns for path in TEMPLATE.glob(pattern) if path.is_file()):
-        yield path.relative_to(TEMPLATE).as_posix(), path.read_bytes()
+def _readme(preset: str) -> str:
+    """The opening for the preset, if it has one, and then what every project's README says."""
+    opening = PRESETS / f"{preset}.md"
+    first = opening.read_text(encoding="utf-8") + "\n" if opening.is_file() else ""
+    return Path(__file__).with_name("readme.md").read_text(encoding="utf-8").format(preset=preset, first=first)
+
+
+def _files(patterns: tuple[str, ...], root: Path) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(path for pattern in patterns for path in root.glob(pattern) if path.is_file()):
+        yield path.relative_to(root).as_posix(), path.read_bytes()
 
 
 def _settings_files(folder: Path) -> list[tuple[str, bytes]]:

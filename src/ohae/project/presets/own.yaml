@@ -1,5 +1,8 @@
 # Your own labelled comments in place of BEEP!. With one label, the ensemble paper's stages drop out.
 sources.published:
+  kmhas: {use: supplementary}
+  kosbi: {use: supplementary}
+  curse: {use: supplementary}
   apeach: {use: challenge}
   klue: {use: augmentation}
   kodoli: {use: sentiment}

@@ -24,10 +24,31 @@ encoders:
 train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
-variants.robust.train: {}
+variants.control: (absent) # With one encoder, the baseline is the control.
+variants.robust:
+  outputs: [hate, toxic, profanity, gender]
+  train: {batch_size: 32, validate_every: 20}
+  augment: [mined, formal]
+  see_once: {pools: [mined, formal]}
+  written: {fills: 1, copies: 0}
+  swap_groups: {amount: 20}
+  false_alarms: {amounts: {news: 5, conversation: 5}}
+  disguise: {abusive: 30, harmless: 30}
+  pad: {amount: 20}
+  restyle: {endings: [., 요., 입니다., 라고 생각합니다.], ending_share: 0.25, inside_share: 0.06}
+release.blend.shares: [0.5]
+release.packaged:
+  unlabelled: 0
+  pool: {petition: 20, news: 20, conversation: 20}
+  recipe:
+    written: {fills: 1, copies: 0}
+  student: {epochs: 2, batch_size: 32, shape: {rows: 30000, dimension: 16, channels: 16, hidden: 32, buckets: 32768}}
 bootstrap.resamples: 200
 explain.samples: 2
 explain.occurrences: 2
+audit.swap_rows: 100
+audit.trigger_rows: 100
+audit.explanation_rows: 200
 members.encoders:
   minilm: {encoder: minilm2, tasks: [bias, hate, gender], pooling: mean, head: linear, dropout: 0.1, epochs: 3,
     batch_size: 16, learning_rate: 0.0003, embedding_factor: 10, validate_every: 12}
