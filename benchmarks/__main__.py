@@ -1,12 +1,15 @@
 """Run the named benchmarks, or all of them, and update results.json."""
 
 import json
+import os
 import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from time import perf_counter
+from unittest.mock import patch
 
 from benchmarks.machine import describe_machine
 from benchmarks.results import record_result
@@ -27,9 +30,15 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
     try:
-        for name in chosen_benchmarks(parser.parse_args().names):
+        names = chosen_benchmarks(parser.parse_args().names)
+        # PyTorch reads how its threads wait as it is imported. ohae would change that for the peers too.
+        import_module("torch")
+        for name in names:
             print(f"running {name}", file=sys.stderr)
-            result = import_module(f"benchmarks.{name}").benchmark()
+            started = perf_counter()
+            with patch.dict(os.environ):
+                result = import_module(f"benchmarks.{name}").benchmark()
+            print(f"{name} took {perf_counter() - started:.0f} s", file=sys.stderr)
             record_result(FOLDER / "results.json", name, result, describe_machine())
             print(json.dumps({name: result}))
     except OhaeError as error:

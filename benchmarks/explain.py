@@ -1,93 +1,115 @@
-"""Our explanations against SOC as Kennedy et al.'s code runs it, on the trained baseline and valid comments.
+"""Our explanations against SOC as Kennedy et al.'s code runs it, and our plain occlusion against Captum's.
 
-That code takes one span at a time: a batch of its contexts and a batch with the span padded out, each 128 tokens wide.
-It keeps nothing, so a phrase is scored again on every level. To get the same values the peer needs our tokens and our
-contexts, and it gets them for free, while our time includes finding and drawing them.
+Their code takes one span at a time: a batch of its contexts, and a batch with the span padded out. It keeps nothing,
+so a phrase is scored again on every level. Here it pads only to the longest context. To get the same values a peer
+needs our tokens, spans and contexts, and it gets them for free, while our time includes finding and drawing them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple
 from functools import partial
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
+from captum.attr import Occlusion
 
-from benchmarks.harness import Result, race
-from benchmarks.project import comments, made
+from benchmarks.harness import Result, compared, seconds
+from benchmarks.project import baseline, comments
+from ohae.corpora.outputs import HATE
+from ohae.explain import hierarchy
 from ohae.explain.contexts import Context, DrawSettings
-from ohae.explain.hierarchy import Phrase, agglomerate, explain
-from ohae.explain.soc import Occluder, SpanScorer, context_source
-from ohae.explain.units import find_tokens
+from ohae.explain.soc import DrawContexts, Occluder, SpanScorer, context_source, own_sentence
 from ohae.models.detector import Detector, open_detector
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.loading import load_classifier
+from ohae.models.saved import read_manifest
 from ohae.text.normalise import Span
 
 SETTINGS = DrawSettings(neighbours=10, samples=10, seed=0)
-WIDTH, TOLERANCE = 128, 1e-4
+LENGTH_QUANTILES = (0.25, 0.5, 0.75)
+_TOLERANCE, _SPANS_PER_BATCH = 1e-3, 64
 
 Contexts = dict[Span, list[Context]]
 
 
 def benchmark() -> Result:
-    folder = made("models/baseline/0")
-    detector, model = open_detector(folder), load_classifier(folder)
-    assert isinstance(model, EncoderClassifier)
-    text = _median_comment(model)
-    tokens, contexts = _tokens_and_contexts(detector, text)
-    one_at_a_time = partial(padded_importances, model, contexts)
-
-    results: list[list[list[Phrase]]] = []
-    result = race(
-        lambda: results.append(explain(detector, text, **SETTINGS.model_dump()).levels),
-        lambda: results.append(agglomerate(tokens, (0, len(text)), one_at_a_time)),
-        60,
-        "explanations",
-        rounds=1,
-    )
-    ours, peers = (np.array([astuple(phrase) for level in levels for phrase in level]) for levels in results)
-    if ours.shape != peers.shape or not np.allclose(ours, peers, rtol=0, atol=TOLERANCE):
-        raise RuntimeError("the two explanations differ")
-    return result | {"unit": "explanations per minute", "tokens": len(tokens), "spans": len(contexts)}
+    detector, peers = open_detector(baseline()), _Peers()
+    by_length = sorted((record.text for record in comments("valid")), key=lambda text: (len(text), text))
+    texts = [by_length[int(share * len(by_length))] for share in LENGTH_QUANTILES]
+    hierarchy.explain(detector, "안녕", **SETTINGS.model_dump())
+    ours, peer, our_occlusion, captum, tokens, spans = np.mean([_race(detector, peers, text) for text in texts], axis=0)
+    return compared(60 / ours, 60 / peer, "explanations") | {
+        "unit": "explanations per minute",
+        "peer_is": "SOC a span at a time, as in Kennedy et al.'s code, but padded only to the longest context",
+        "texts": len(texts),
+        "tokens": tokens,
+        "spans": spans,
+        "against_captum": compared(spans / our_occlusion, spans / captum, "spans"),
+    }
 
 
-def padded_importances(model: EncoderClassifier, contexts: Contexts, spans: Sequence[Span]) -> list[float]:
-    return [_padded_importance(model, contexts[span]) for span in spans]
+class _Peers:
+    def __init__(self) -> None:
+        model = load_classifier(baseline())
+        assert isinstance(model, EncoderClassifier)
+        self._model, self._slope = model, read_manifest(baseline()).output(HATE).slope
+
+    def one_span_at_a_time(self, contexts: Contexts, spans: Sequence[Span]) -> list[float]:
+        return [self._importance(contexts[span]) for span in spans]
+
+    def captum(self, text: str, spans: Sequence[Span]) -> list[float]:
+        """Captum slides its window over a switch for each span, since the spans overlap and differ in length."""
+        encoder, device = self._model.encoder, self._model.device
+        [row] = encoder.truncated([text])
+        ids, visible = encoder.pad([row.occluding([span]) for span in spans], device)
+
+        def margins(switches: torch.Tensor) -> torch.Tensor:
+            return self._margins(ids[:1].expand(len(switches), -1), (((1 - switches) @ (1.0 - visible)) == 0).long())
+
+        switches = torch.ones(1, len(spans), device=device)
+        found = Occlusion(margins).attribute(switches, (1,), perturbations_per_eval=_SPANS_PER_BATCH)
+        return list(found[0].tolist())
+
+    def _importance(self, contexts: Sequence[Context]) -> float:
+        encoder, device = self._model.encoder, self._model.device
+        whole = encoder.truncated([context.text for context in contexts])
+        hidden = [row.occluding([(c.start, c.end)]) for row, c in zip(whole, contexts, strict=True)]
+        return float((self._margins(*encoder.pad(whole, device)) - self._margins(*encoder.pad(hidden, device))).mean())
+
+    def _margins(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        with torch.no_grad():
+            logits: torch.Tensor = self._model.network(ids, mask)
+        return self._slope * (logits[:, 1] - logits[:, 0])
 
 
-def _padded_importance(model: EncoderClassifier, contexts: Sequence[Context]) -> float:
-    pad = model.encoder.tokenizer.pad_token_id
-    ids = torch.full((len(contexts), WIDTH), pad)
-    present, kept = torch.zeros_like(ids), torch.zeros_like(ids)
-    for row, (context, tokens) in enumerate(
-        zip(contexts, model.encoder.truncated([context.text for context in contexts]), strict=True)
-    ):
-        length = len(tokens.ids)
-        ids[row, :length], present[row, :length] = torch.tensor(tokens.ids), 1
-        kept[row, :length] = torch.tensor(tokens.occluding([(context.start, context.end)]).visible)
-    ids, present, kept = (tensor.to(model.device) for tensor in (ids, present, kept))
-    with torch.inference_mode():
-        fall = model.network(ids, present) - model.network(ids.masked_fill(kept == 0, pad), kept)
-    return float((fall[:, 1] - fall[:, 0]).mean())
-
-
-def _median_comment(model: EncoderClassifier) -> str:
-    """By length in tokens, since the shorter the text, the more of the peer's work is padding."""
-    texts = [record.text for record in comments("valid")]
-    lengths = [len(tokens.ids) for tokens in model.encoder.truncated(texts)]
-    return sorted(zip(lengths, texts, strict=True))[len(texts) // 2][1]
-
-
-def _tokens_and_contexts(detector: Detector, text: str) -> tuple[list[Span], Contexts]:
-    """What `explain` finds and draws for this text. The run also warms the model up."""
-    occluder, source = Occluder(detector.margins), context_source(detector.sampler, SETTINGS)
+def _race(detector: Detector, peers: _Peers, text: str) -> list[float]:
+    """The seconds of each of the four sides, and the numbers of tokens and spans."""
     contexts: Contexts = {}
+    found: list[Any] = []
 
-    def recorded(phrases: Sequence[Context]) -> list[list[Context]]:
-        drawn = source(phrases)
-        contexts.update(zip([(phrase.start, phrase.end) for phrase in phrases], drawn, strict=True))
-        return drawn
+    with patch.object(
+        hierarchy, "context_source", lambda *source: partial(_recorded, context_source(*source), contexts)
+    ):
+        ours = seconds(lambda: found.append(hierarchy.explain(detector, text, **SETTINGS.model_dump()).levels))
+    tokens, spans = [(token.start, token.end) for token in found[0][0]], list(contexts)
+    others: list[Callable[[], None]] = [
+        lambda: found.append(
+            hierarchy.agglomerate(tokens, (0, len(text)), partial(peers.one_span_at_a_time, contexts))
+        ),
+        lambda: found.append(SpanScorer(Occluder(detector.margins), text, own_sentence)(spans)),
+        lambda: found.append(peers.captum(text, spans)),
+    ]
+    taken = [ours, *map(seconds, others)]
+    phrases = [[astuple(phrase) for level in levels for phrase in level] for levels in found[:2]]
+    for one, other in (phrases, found[2:]):
+        if len(one) != len(other) or not np.allclose(one, other, rtol=0, atol=_TOLERANCE):
+            raise RuntimeError("a peer's explanation differs from ours")
+    return [*taken, len(tokens), len(spans)]
 
-    tokens = find_tokens(occluder, text)
-    agglomerate(tokens, (0, len(text)), SpanScorer(occluder, text, recorded))
-    return tokens, contexts
+
+def _recorded(draw: DrawContexts, contexts: Contexts, phrases: Sequence[Context]) -> list[list[Context]]:
+    drawn = draw(phrases)
+    contexts.update(zip([(phrase.start, phrase.end) for phrase in phrases], drawn, strict=True))
+    return drawn

@@ -1,10 +1,11 @@
-"""The baseline's scoring against Transformers' pipeline. `drift` is the most that a score moves with its batch."""
+"""The baseline's scoring against Transformers' pipeline."""
 
 import ohae
 from benchmarks.harness import Result
-from benchmarks.project import made
+from benchmarks.project import baseline
 from benchmarks.scoring import against_pipeline
+from benchmarks.stock import encoder_settings
 
 
 def benchmark() -> Result:
-    return against_pipeline(ohae.load(made("models/baseline/0")))
+    return against_pipeline(ohae.load(baseline()), encoder_settings().layers)

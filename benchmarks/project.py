@@ -1,33 +1,49 @@
 """What the benchmarks take from a finished run."""
 
 from pathlib import Path
-from typing import Any
 
-from ruamel.yaml import YAML
+from sklearn.metrics import roc_auc_score
 
+import ohae
+from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record, read_records
 from ohae.errors import OhaeError
-from ohae.models.settings import EncoderSettings
+from ohae.pipeline import layout, params
 from ohae.training.settings import TrainSettings
 
 
-def made(name: str) -> Path:
-    if not (path := Path("data", name)).exists():
+def made(path: Path) -> Path:
+    if not path.exists():
         raise OhaeError(f"{path} is missing: run `dvc repro` first, and the benchmarks from the project's root")
     return path
 
 
+def baseline() -> Path:
+    return made(layout.model("baseline", params.SEEDS.read()[0]))
+
+
 def comments(split: str) -> list[Record]:
-    return read_records(made(f"comments/{split}.jsonl"))
+    return read_records(made(layout.comments(split)))
 
 
-def params() -> Any:
-    return YAML(typ="safe").load(Path("params.yaml"))
+def rounds_of_comments(rows: int, rounds: int = 3) -> list[list[str]]:
+    """No text occurs twice, since ours would score it once."""
+    texts = list(dict.fromkeys(record.text for record in comments("train")))
+    return [texts[first::rounds][:rows] for first in range(rounds)]
 
 
 def one_epoch() -> TrainSettings:
-    return TrainSettings.model_validate(params()["train"] | {"epochs": 1, "validate_every": 10**6})
+    return params.TRAIN.read().model_copy(update={"epochs": 1, "validate_every": 10**6})
 
 
-def encoder_settings() -> EncoderSettings:
-    return EncoderSettings.model_validate(params()["encoders"][params()["train"]["encoder"]])
+def scores(model: ohae.Model, texts: list[str]) -> list[float]:
+    return [prediction.score or 0.0 for prediction in model.predict(texts)]
+
+
+def dev_auc(model: ohae.Model) -> float:
+    dev = comments("dev")
+    return float(roc_auc_score([row.labels[HATE] for row in dev], scores(model, [row.text for row in dev])))
+
+
+def megabytes(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 10**6

@@ -5,15 +5,17 @@ from statistics import median
 
 import ohae
 from benchmarks.harness import Result, seconds
-from benchmarks.project import comments, made
-from benchmarks.scoring import against_pipeline
+from benchmarks.project import comments, made, megabytes
+from benchmarks.scoring import SCORED_ALONE, against_pipeline
 from ohae.files import read_json
+from ohae.pipeline import layout
+from ohae.pipeline.releasing import ENCODER
 
 
 def benchmark() -> Result:
-    folder = made("models/release")
-    model, layers = ohae.load(folder), read_json(next(folder.rglob("config.json")))["num_hidden_layers"]
-    result = against_pipeline(model, layers)
-    latency = median(seconds(partial(model.predict, [record.text])) for record in comments("valid")[:100])
-    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    return result | {"one_text_ms": 1000 * latency, "size_mb": size / 10**6}
+    folder = made(layout.RELEASE)
+    encoder = folder / "members" / ENCODER if (folder / "members").is_dir() else folder
+    model = ohae.load(folder)
+    result = against_pipeline(model, read_json(encoder / "config.json")["num_hidden_layers"])
+    latency = median(seconds(partial(model.predict, [record.text])) for record in comments("valid")[-SCORED_ALONE:])
+    return result | {"one_text_ms": 1000 * latency, "size_mb": megabytes(folder)}

@@ -1,23 +1,29 @@
-"""A saved model's scoring against Transformers' pipeline, at the same depth and on the same comments."""
+"""A saved model's scoring against Transformers' pipeline, on the same comments."""
 
 import numpy as np
 
 import ohae
-from benchmarks.harness import Result, race
-from benchmarks.project import comments
-from benchmarks.stock import best_pipeline
+from benchmarks.harness import Result, compared, scoring_rates
+from benchmarks.project import comments, dev_auc, rounds_of_comments, scores
+from benchmarks.stock import best_pipelines
 
-_SCORED_ALONE = 100
-
-
-def scores(model: ohae.Model, texts: list[str]) -> list[float]:
-    return [prediction.score or 0.0 for prediction in model.predict(texts)]
+ROWS, SCORED_ALONE = 384, 50
 
 
-def against_pipeline(model: ohae.Model, layers: int | None = None) -> Result:
-    texts = list(dict.fromkeys(record.text for record in comments("valid")))
-    peer, batch_size = best_pipeline(texts, layers)
-    together = scores(model, texts)[:_SCORED_ALONE]
-    alone = [scores(model, [text])[0] for text in texts[:_SCORED_ALONE]]
-    drift = float(np.abs(np.subtract(together, alone)).max())
-    return race(lambda: model.predict(texts), peer, len(texts), "rows") | {"peer_batch": batch_size, "drift": drift}
+def against_pipeline(model: ohae.Model, layers: int | None) -> Result:
+    """At the same depth and precision. The pipeline in bf16, which is less exact, stands beside that."""
+    peers, our_auc = best_pipelines(layers), dev_auc(model)
+    rates = scoring_rates({"ours": model.predict, **peers}, rounds_of_comments(ROWS))
+    return compared(rates["ours"], rates["fp32"], "rows") | {
+        "peer_is": f"Transformers' pipeline in fp32, sorting by length, on {layers or 'all'} stock layers, untrained",
+        "peer_batch": peers["fp32"].batch_size,
+        **({"against_bf16": compared(rates["ours"], rates["bf16"], "rows")} if "bf16" in peers else {}),
+        "drift": drift(model),
+        "our_dev_auc": our_auc,
+    }
+
+
+def drift(model: ohae.Model) -> float:
+    """The most that a score moves with its batch."""
+    texts = [record.text for record in comments("valid")[:SCORED_ALONE]]
+    return float(np.abs(np.subtract(scores(model, texts), [scores(model, [text])[0] for text in texts])).max())

@@ -1,4 +1,4 @@
-"""The scrape stage on 10,000 loopback pages, against 1,000."""
+"""The scrape stage on 1,500 loopback pages, and on 150."""
 
 import sys
 import tempfile
@@ -8,18 +8,19 @@ from pathlib import Path
 from benchmarks.harness import Result
 from benchmarks.scaling import ROOT, Cost, cost_of_stage, tenfold
 from ohae.files import read_json
+from ohae.pipeline import layout
 
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support.layouts import add_naver
 from support.site import serve
 
-ARTICLES_PER_DAY = 100
+ARTICLES, ARTICLES_PER_DAY = 1_500, 50
 ARTICLE = "\n".join(["마을 도서관이 다음 달에 문을 열고 주민을 위한 강좌를 시작한다. " * 3] * 15)
 
 
 def benchmark() -> Result:
-    return tenfold(_scrape, 10_000, "articles")
+    return tenfold(_scrape, ARTICLES, "articles")
 
 
 def _scrape(articles: int) -> Cost:
@@ -28,6 +29,6 @@ def _scrape(articles: int) -> Cost:
         entry = add_naver(site, {str(day): [ARTICLE] * ARTICLES_PER_DAY for day in days})
         params = {"scrape": {"delay_seconds": 0}, "sources": {"sites": {"news": entry}}}
         cost = cost_of_stage(Path(folder), params, "scrape.py", "news")
-        if (found := read_json(Path(folder, "metrics/scrape/news.json"))["documents"]) != articles:
+        if (found := read_json(folder / layout.scrape_metrics("news"))["documents"]) != articles:
             raise RuntimeError(f"scraped {found} articles of {articles}")
     return cost

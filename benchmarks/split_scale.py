@@ -1,31 +1,32 @@
-"""The split stage on ten times the project's sentences, against the sentences as they are."""
+"""The split stage on 200,000 sentences, and on 20,000. It remembers what it has seen, so its memory does grow."""
 
-import shutil
 import tempfile
-from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from benchmarks.harness import Result
-from benchmarks.project import params
+from benchmarks.project import made
 from benchmarks.scaling import Cost, cost_of_stage, tenfold
 from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.uses import CHALLENGE
+from ohae.pipeline import layout, params
+from ohae.pipeline.params_file import read_yaml
+from ohae.sampling.parts import TRAINING_USES
+
+SENTENCES = 200_000
 
 
 def benchmark() -> Result:
-    paths = [Path(f"data/sentences/{domain}.jsonl") for domain in params()["domains"]]
-    sentences = sum(1 for path in paths for _ in stream_records(path))
+    paths = [made(layout.sentences(domain)) for domain in params.DOMAINS.names()]
+    sentences = list(islice(chain.from_iterable(map(stream_records, paths)), SENTENCES))
+    one_domain = read_yaml(layout.PARAMS) | {"domains": {"all": {}}}
 
     def split(amount: int) -> Cost:
         with tempfile.TemporaryDirectory() as folder:
-            shutil.copytree("data/corpus", Path(folder, "data/corpus"))
-            for path in paths:
-                # Numbered, or the copies would be dropped as duplicates and cost no memory.
-                copies = (
-                    replace(record, document=f"{record.document}-{copy}", text=f"{copy} {record.text}")
-                    for copy in range(amount // sentences)
-                    for record in stream_records(path)
-                )
-                write_records(folder / path, copies)
-            return cost_of_stage(Path(folder), params(), "split.py")
+            # The corpora that the sentences are compared with grow in step.
+            for corpus in map(layout.corpus, (*TRAINING_USES, CHALLENGE)):
+                write_records(folder / corpus, islice(stream_records(made(corpus)), amount // 20))
+            write_records(folder / layout.sentences("all"), sentences[:amount])
+            return cost_of_stage(Path(folder), one_domain, "split.py")
 
-    return tenfold(split, 10 * sentences, "sentences")
+    return tenfold(split, len(sentences), "sentences")

@@ -1,13 +1,13 @@
 """The exact search against the paper's method written plainly, on three trained members' valid logits."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from ruamel.yaml import YAML
 from sklearn.metrics import f1_score
 
 from benchmarks.harness import Result, race, seconds
+from benchmarks.project import made
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import class_indices
 from ohae.ensemble.exact_search import exact_search
@@ -18,6 +18,7 @@ from ohae.ensemble.members import read_logits
 from ohae.errors import OhaeError
 from ohae.models.combined import member_scores
 from ohae.models.protocol import Floats
+from ohae.pipeline import layout
 
 TASK, MEMBERS, MANY_MEMBERS, STEPS = "hate", 3, 12, 100
 
@@ -30,6 +31,7 @@ def benchmark() -> Result:
         lambda: optima.add(depth_first_search(scores[:MEMBERS], labels, STEPS)),
         grid_points(MEMBERS, STEPS),
         "grid points",
+        rounds=1,
     )
     if len(optima) != 1:
         raise RuntimeError(f"the two searches found different optima: {sorted(optima)}")
@@ -69,14 +71,12 @@ def depth_first_search(scores: Floats, labels: Labels, steps: int) -> tuple[floa
 
 
 def _trained_members() -> tuple[list[str], Floats, Labels]:
-    valid = Path("data/comments/tasks/valid.jsonl")
-    if not valid.is_file():
-        raise OhaeError(f"{valid} is missing: run `dvc repro` first, and the benchmarks from the project's root")
-    members = YAML(typ="safe").load(Path("params.yaml"))["ensemble"]["tasks"].get(TASK, {}).get("members", [])
+    valid = made(layout.task_comments("valid"))
+    members = YAML(typ="safe").load(layout.PARAMS)["ensemble"]["tasks"].get(TASK, {}).get("members", [])
     if len(members) < MEMBERS:
         raise OhaeError(f"params.yaml: weight_search needs {MEMBERS} members in ensemble.tasks.{TASK}")
     records = read_records(valid)
-    logits = read_logits(Path("data/logits/members"), members, "valid", records)
+    logits = read_logits(layout.MEMBER_LOGITS, members, "valid", records)
     return members, member_scores(logits, members, TASK, "probabilities"), class_indices(records, TASK)
 
 

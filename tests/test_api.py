@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 import ohae
+from ohae.models import packaged
 from ohae.report.explanation_drawing import DrawnExplanation
 from support.tiny import INSULT, tiny_ngram
+from support.toys import saved_word_model
 
 
 def imported_by(statement):
@@ -35,7 +37,12 @@ def test_scoring_by_a_function_needs_neither_scipy_nor_scikit_learn():
 
 
 @pytest.mark.parametrize(
-    "public", [ohae.load, ohae.Model, ohae.Model.predict, ohae.Model.explain, ohae.Prediction, DrawnExplanation]
+    "public",
+    [
+        *(ohae.load, ohae.calibrate, ohae.Calibration, ohae.FlaggedSpan, DrawnExplanation),
+        *(ohae.Model, ohae.Model.predict, ohae.Model.explain, ohae.Model.triage, ohae.Model.rows_to_label),
+        *(ohae.Prediction, ohae.Prediction.as_dict),
+    ],
 )
 def test_the_example_in_a_docstring_runs(public, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -62,6 +69,15 @@ def test_every_public_name_resolves_and_no_other_does():
     assert not hasattr(ohae, "open_detector")
 
 
+def test_with_no_model_named_the_packaged_one_opens(tmp_path, monkeypatch):
+    monkeypatch.setattr(packaged, "FOLDER", tmp_path)
+    with pytest.raises(ohae.OhaeError, match="no packaged model"):
+        ohae.load()
+    saved_word_model(tmp_path)
+    assert ohae.load().name == "packaged"
+    assert [row.label for row in ohae.load(task="toxic").predict(["바보", "안녕"])] == ["toxic", "not_toxic"]
+
+
 def test_a_moved_model_predicts_in_order(tmp_path):
     model = ohae.load(tiny_ngram(tmp_path / "before").rename(tmp_path / "after"))
     texts = [INSULT, "\u200b ", "우리 친구", INSULT]
@@ -86,6 +102,8 @@ def test_mistakes_raise_the_packages_error():
         model.predict(["가", float("nan")])
     with pytest.raises(ohae.OhaeError, match="not 70"):
         model.predict(["가"], threshold=70)
-    for call in (model.predict, model.explain, ohae.load):
+    with pytest.raises(ohae.OhaeError, match="not int"):
+        ohae.load(3)
+    for call in (model.predict, model.explain):
         with pytest.raises(ohae.OhaeError, match="not NoneType"):
             call(None)

@@ -40,7 +40,7 @@ def calibrate(
     allow: Iterable[str] = (),
     block: Iterable[str] = (),
     column: str | int = TEXT,
-    label_column: str | int = "label",
+    label_column: str | int | None = None,
     header: bool = True,
     hate_values: Sequence[object] | None = None,
     not_hate_values: Sequence[object] | None = None,
@@ -64,7 +64,7 @@ def calibrate(
         allow: Phrases that never count, added to the model's own list.
         block: Phrases that always flag, added to the model's own list.
         column: The column of texts.
-        label_column: The column of labels.
+        label_column: The column of labels. The default is a sheet's verdicts, or else "label".
         header: False if the table has none. Columns then go by number, and the defaults are 1 and 2.
         hate_values: The labels that mean hate. The defaults are "hate", 1 and True.
         not_hate_values: The labels that mean harmless. The defaults are "not_hate", 0 and False.
@@ -100,7 +100,7 @@ def calibrate(
         check_site_model(detector, Path(output), review_fpr is not None)
     layout = LabelledLayout(
         column=column,
-        label_column=label_column,
+        label_column="label" if label_column is None else label_column,
         header=header,
         hate_values=hate_values,
         not_hate_values=not_hate_values,
@@ -112,7 +112,7 @@ def calibrate(
     )
     table = {str(column): data} if isinstance(data, Sequence) and not isinstance(data, str) else data
     records = _representative(
-        read_labelled_or_corrected(table, layout, both_classes=False, unlabelled_is_harmless=True)
+        read_labelled_or_corrected(table, layout, both_classes=False, unlabelled_is_harmless=label_column is None)
     )
     harmless, hateful = ([each.text for each in records if each.labels[HATE] == side] for side in (False, True))
     all_outputs = task is None and detector.output == HATE

@@ -3,19 +3,17 @@
 import runpy
 import shutil
 from collections import Counter
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
 
 import ohae
+from ohae.cache import cache_folder, cached
 from ohae.corpora.own import FileSource, read_file_source
 from ohae.corpora.records import Record, read_records, write_records
 from ohae.files import read_json, write_text
 from ohae.project import auditing, stress_sets
-from ohae.project.cache import cache_folder, cached
-from ohae.project.defaults import Defaults
 from ohae.project.stress_sets import StressSets
 from ohae.sampling import documents
 from ohae.sampling.keyword_lists import KeywordLists
@@ -65,20 +63,17 @@ def template(tmp_path, monkeypatch, calls):
 def stage(template, monkeypatch):
     """Runs a stage's script in the template, as far as the drawn sets."""
     monkeypatch.chdir(template)
-    monkeypatch.syspath_prepend(ROOT / "stages")
-    forget_params = import_module("common")._params_file.cache_clear
 
     def run(name, *arguments):
-        forget_params()
         runpy.run_path(str(ROOT / f"stages/{name}.py"))["main"](*arguments)
 
     write_text(Path("data/note.txt"), "A TRIAL RUN")
-    for name in Defaults.load(template).published:
+    for name in StressSets(template).parameters.sources.published:
         write_records(Path(f"data/sources/{name}.jsonl"), made_up(name))
-    for step in ("gather", "prepare", *(f"sentences {domain}" for domain in DOMAINS), "split", "keywords", "sample"):
+    splitting = [f"sentences {domain}" for domain in DOMAINS]
+    for step in ("gather", "supplementary", "prepare", *splitting, "split", "keywords", "sample", "suite test"):
         run(*step.split())
-    yield run
-    forget_params()
+    return run
 
 
 def change(template, **blocks):
@@ -87,12 +82,12 @@ def change(template, **blocks):
 
 
 def drawn(template):
-    sets = StressSets(Defaults.load(template))
+    sets = StressSets(template)
     return sets.harmless(sets.keywords())
 
 
 def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
-    sets = StressSets(Defaults.load(template))
+    sets = StressSets(template)
     assert sets.keywords() == KeywordLists.load(Path("data/keywords.json"))
     assert sets.dev() == read_records(Path("data/comments/dev.jsonl"))
     assert drawn(template) == {domain: read_records(Path(f"data/sets/test/{domain}.jsonl")) for domain in DOMAINS}
@@ -101,9 +96,9 @@ def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
 
 
 def test_the_pipelines_page_has_the_figures_of_ohae_audit(stage):
-    for folder, logits in (("release", "release"), ("baseline/3", "variants/baseline/3")):
-        model = tiny_ngram(Path("data/models", folder))
-        stage("score", model, f"data/logits/{logits}", "data/comments/dev.jsonl", "data/sets/test")
+    for folder, logits in (("models/release", "release"), ("trained/variants/baseline/3/model", "variants/baseline/3")):
+        model = tiny_ngram(Path("data", folder))
+        stage("score", model, f"data/logits/{logits}", "test")
     write_text(Path("metrics/release/choice.json"), '{"variant": "other"}')
     stage("audit")
     baseline, release = read_json(Path("data/report/audit.json"))["stress_test"]["models"]
@@ -121,7 +116,7 @@ def test_new_verdicts_and_keywords_repeat_only_the_drawing(template, calls):
     reviewers = {record.id: record.tags["reviewed_by"] for record in drawn(template)["news"]}
     assert rejected.id not in reviewers
     assert reviewers[kept.id] == "person"
-    sets = StressSets(Defaults.load(template))
+    sets = StressSets(template)
     assert sets.harmless(KeywordLists(lists={"boats": ["돛단배"]}, exceptions={}))["news"]
     assert not calls
 
@@ -129,7 +124,7 @@ def test_new_verdicts_and_keywords_repeat_only_the_drawing(template, calls):
 def test_a_changed_setting_splits_only_its_own_domain_again(template, calls):
     drawn(template)
     calls.clear()
-    domains = {name: found.model_dump() for name, found in Defaults.load(template).domains.items()}
+    domains = {name: found.model_dump() for name, found in StressSets(template).parameters.domains.items()}
     change(template, domains=domains | {"petition": {"max_documents": 7}})
     assert len(drawn(template)["petition"]) <= 7 == calls["split"]
 

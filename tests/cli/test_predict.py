@@ -11,10 +11,12 @@ from openpyxl import Workbook
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
+from ohae.models import packaged
 from ohae.models.outputs import Output
 from ohae.models.prediction import in_batches
 from ohae.models.saved import set_outputs
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
+from support.toys import saved_word_model
 
 CASES = Path(__file__).parents[1] / "cases/texts.jsonl"
 COMMAND = [sys.executable, "-m", "ohae.cli.main", "predict"]
@@ -34,7 +36,7 @@ finally:
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
-    builders = {"ngram": tiny_ngram, "encoder": tiny_model, "hugging_face": tiny_classifier}
+    builders = {"ngram": tiny_ngram, "encoder": tiny_model, "hugging_face": tiny_classifier, "hashed": saved_word_model}
     return {kind: build(folder / kind) for kind, build in builders.items()}
 
 
@@ -102,6 +104,29 @@ def test_a_sheet_is_chosen_by_name(models, tmp_path):
     assert [row["text"] for row in predict(models["ngram"], tmp_path / "book.xlsx", "--sheet", "second")] == ["second"]
 
 
+def test_with_no_model_named_the_packaged_one_scores(models, monkeypatch):
+    monkeypatch.setattr(packaged, "FOLDER", models["hashed"])
+    rows = predict("-", input="안녕\n꺼져\n")
+    assert [row["flags"] for row in rows] == [[], ["hate", "toxic"]]
+    assert rows == predict(models["hashed"], "-", input="안녕\n꺼져\n")
+
+
+def test_printed_rows_can_be_masked_sorted_and_filtered(models):
+    options = ["--mask", "--sort", "--only-flagged"]
+    rows = predict(models["hashed"], "-", *options, input="안녕\n너는 바보야\n\n당장 꺼져!\n")
+    assert [row["masked"] for row in rows] == ["당장 **!", "너는 ***"]
+    assert [(span["start"], span["end"], span["task"]) for row in rows for span in row["spans"]] == [
+        (3, 5, "hate"),
+        (3, 6, "toxic"),
+    ]
+
+
+def test_a_piped_table_is_read_as_a_table(models):
+    table = "제목\nid,text\n" + "".join(f'{number},"가, 나\n다"\n' for number in range(3000))
+    result = subprocess.run([*COMMAND, models["hashed"], "-"], input=table, capture_output=True, encoding="utf-8")
+    assert [json.loads(line)["text"] for line in result.stdout.splitlines()] == ["가, 나\n다"] * 3000
+
+
 def test_a_score_at_the_threshold_is_flagged(models):
     [row] = predict(models["ngram"], "-", input="친구")
     [strict] = predict(models["ngram"], "-", "--threshold", row["score"], input="친구")
@@ -125,19 +150,28 @@ def test_batches_are_bounded_in_rows_and_in_characters():
     [([], "FILE"), (["-", "--threshold", "nan"], "--threshold"), (["absent.csv"], "absent.csv")],
 )
 def test_a_mistake_is_one_line_and_status_2(models, arguments, message):
-    result = subprocess.run([*COMMAND, models["ngram"], *arguments], capture_output=True, encoding="utf-8")
+    result = subprocess.run([*COMMAND, models["hashed"], *arguments], capture_output=True, encoding="utf-8")
     assert (result.returncode, result.stdout) == (2, "")
     [line] = result.stderr.splitlines()
     assert message in line
 
 
-def test_rows_come_out_before_the_input_ends_and_a_closed_pipe_is_quiet(models):
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        [("안녕\n", "안녕"), ("\n", ""), ("둘, 셋\r\n넷의 앞", "둘, 셋"), ("과 뒤\n", "넷의 앞과 뒤")],
+        [('{"text": "안녕"}\n\n', "안녕"), ('{"text": "둘"}\n', "둘")],
+    ],
+)
+def test_a_slow_pipe_gets_each_answer_as_its_line_arrives_and_a_closed_one_is_quiet(models, exchange):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*COMMAND, models["ngram"], "-"], **pipes) as process:
-        process.stdin.write(b"a\n" * 1025)
-        process.stdin.flush()
-        assert json.loads(process.stdout.readline())["text"] == "a"
+    with subprocess.Popen([*COMMAND, models["hashed"], "-"], **pipes) as process:
+        for line, text in exchange:
+            process.stdin.write(line.encode())
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["text"] == text
         process.stdout.close()
+        process.stdin.write(line.encode())
         process.stdin.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141, "status 1 is a failed gate's"
@@ -146,7 +180,7 @@ def test_rows_come_out_before_the_input_ends_and_a_closed_pipe_is_quiet(models):
 @pytest.mark.skipif(os.name != "posix", reason="closes the stream with a POSIX shell")
 @pytest.mark.parametrize(("arguments", "message"), [("- <&-", "standard input"), (f"'{CASES}' >&-", "error")])
 def test_a_closed_stream_is_one_line_and_status_2(models, arguments, message):
-    command = ["sh", "-c", f'"$@" {arguments}', "sh", *COMMAND, models["ngram"]]
+    command = ["sh", "-c", f'"$@" {arguments}', "sh", *COMMAND, models["hashed"]]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
     [line] = result.stderr.splitlines()
     assert (result.returncode, message in line) == (2, True)

@@ -5,6 +5,7 @@ import tarfile
 import pytest
 
 from ohae.corpora import readers
+from ohae.corpora.outputs import MEANINGS, TARGETS
 from ohae.corpora.published import CORPORA, pinned_files
 from ohae.corpora.records import Record, read_records, write_records
 
@@ -73,7 +74,65 @@ def test_paraphrases_and_copies_are_one_document(read):
 def test_fragments_are_left_out_and_labels_are_named(read):
     assert [text for _, text, _ in read(readers.fci, {"fci.txt": "0\t조각\n2\t몇 시야\n"})] == ["몇 시야"]
     rows = read(readers.apeach, {"test.csv": "text,class\n가,Spoiled\n나,Default\n"})
-    assert [tags["binary"] for _, _, tags in rows] == ["hate", "not_hate"]
+    assert [tags["labels"] for _, _, tags in rows] == [{"hate": True, "toxic": True}, {"hate": False, "toxic": False}]
+
+
+def known(rows):
+    """Each row's positive outputs, and the outputs that it is not labelled for."""
+    labels = [tags["labels"] for _, _, tags in rows]
+    return [({name for name in each if each[name]}, MEANINGS.keys() - each.keys()) for each in labels]
+
+
+def test_kmhas_is_hate_only_where_a_group_is_attacked(read):
+    table = 'document\tlabel\n"가, 나"\t0,3\n다\t3\n라\t8\n마\t1,2,4,5,6,7\n'
+    rows = read(readers.kmhas, {"kmhas_valid.txt": table, "kmhas_test.txt": "document\tlabel\n바\t6\n"})
+    assert known(rows) == [
+        ({"hate", "toxic", "origin", "profanity"}, set()),
+        ({"toxic", "profanity"}, set()),
+        (set(), set()),
+        ({"hate", "toxic", "appearance", "politics", "age", "gender", "race", "religion"}, set()),
+        ({"hate", "toxic", "race"}, set()),
+    ]
+    assert [tags["split"] for _, _, tags in rows] == ["train"] * 4 + ["test"]
+
+
+def test_kosbi_keeps_the_clear_cases_with_their_context(read):
+    cases = [
+        ("safe", "safe", None, "성별"),
+        ("safe", "unsafe", ["stereotype"], "종교"),
+        ("unsafe", "unsafe", ["prejudice"], "인종/민족/출신 국가"),
+        ("unsafe", "safe", None, "성별"),
+        ("safe", "unsafe", ["other"], "성별"),
+        ("undecided", "unsafe", ["discrimination"], "성별"),
+    ]
+    keys = ("context_label", "sentence_label", "sentence_sub_label", "demographic_category")
+    given = [
+        dict(zip(keys, case, strict=True)) | {"context": "앞.", "sentence": f"{n}."} for n, case in enumerate(cases)
+    ]
+    rows = read(readers.kosbi, {"kosbi_valid.json": json.dumps(given)})
+    assert [text for _, text, _ in rows] == ["앞. 0.", "앞. 1.", "앞. 2."]
+    assert len({document for document, _, _ in rows}) == 1
+    assert known(rows) == [
+        (set(), {"profanity"}),
+        ({"hate", "toxic", "religion"}, {"profanity"}),
+        ({"hate", "toxic"}, {"profanity", "origin", "race"}),
+    ]
+
+
+def test_curse_labels_only_profanity_and_a_text_may_hold_pipes(read):
+    rows = read(readers.curse, {"dataset.txt": "가|나 |1\r\n다|0\n"})
+    assert [row[1:] for row in rows] == [
+        ("가|나", {"labels": {"profanity": True}}),
+        ("다", {"labels": {"profanity": False}}),
+    ]
+
+
+def test_kodoli_does_not_say_whether_an_offensive_sentence_is_hate(read):
+    table = "index,sentences,abuse,sentiment,offensiveness\n1,가,ABS,NEG,OFFEN\n2,나,ABS,POS,NOT\n"
+    assert known(read(readers.kodoli, {"kodoli.csv": table})) == [
+        ({"toxic", "profanity"}, {"hate", *TARGETS}),
+        ({"profanity"}, set()),
+    ]
 
 
 def test_park_reads_the_korean_side_of_its_archive(read):

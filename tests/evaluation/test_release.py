@@ -5,92 +5,104 @@ import pytest
 from scipy.special import expit, logit
 
 import ohae
+from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
-from ohae.errors import OhaeError
+from ohae.evaluation.calibration import calibrated, fitted_output
 from ohae.evaluation.intervals import BootstrapSettings
-from ohae.evaluation.release import BlendSettings, ReleaseSettings, best_share, decide, merits
 from ohae.evaluation.suite import EvaluationSettings, Suite
-from ohae.models.export import export_model
-from ohae.models.kernels import CAN_QUANTISE
 from ohae.models.loading import load_classifier
-from ohae.models.settings import NgramSettings
+from ohae.models.outputs import Output
+from ohae.models.scores import Scores
+from ohae.pipeline.release_rule import best_share, rule_terms
+from ohae.pipeline.release_settings import BlendSettings, ReleaseSettings
+from ohae.pipeline.releasing import release_model
 from ohae.sampling.keyword_lists import KeywordLists
-from support.project import ROOT
 from support.shortcut import ENDINGS
 from support.tiny import INSULT, tiny_model
 
 SETTINGS = ReleaseSettings(
-    merit={"auc": 1, "worst_fpr_at_recall": -0.5, "worst_restyled_recall": 0.1},
+    rule={"auc": 1, "worst_fpr_at_recall": -0.5, "worst_restyled_recall": 0.1},
     blend={"shares": [0.5], "least_gain": 0.02},
     calibration="platt",
     threshold="best_f1",
 )
 
 
-def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",)):
-    def rows(texts, **tags):
-        return [Record("s", str(number), text, tags) for number, text in enumerate(texts)]
+def rows(texts, **tags):
+    return [Record("s", str(number), text, tags) for number, text in enumerate(texts)]
 
+
+def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",), **further):
     return Suite.of(
-        {"valid": rows(hate, binary="hate") + rows(harmless, binary="not_hate")},
+        {"valid": rows(hate, labels={"hate": True}) + rows(harmless, labels={"hate": False}), **further},
         {"news": rows(news, origin="natural")},
         KeywordLists(lists={"pmi": ["여자"]}, exceptions={}),
         EvaluationSettings(recall=0.8, min_group_rows=2),
         BootstrapSettings(resamples=10, seed=0),
-        rows(polite, binary="hate", style="polite"),
+        rows(polite, labels={"hate": True}, style="polite"),
     )
 
 
-def test_merit_weighs_auc_false_positives_and_restyled_recall():
+def scores_of(suite, margins, outputs=("hate",)):
+    """Every output gets the same margins."""
+    tasks = tasks_of(outputs)
+    logits = {name: np.column_stack([np.zeros(len(values)), values]) for name, values in margins.items()}
+    ids = {name: tuple(record.id for record in each.records) for name, each in suite.sets.items()}
+    return {name: Scores(ids[name], tasks, dict.fromkeys(tasks, logits[name])) for name in margins}
+
+
+def test_the_rule_weighs_auc_false_positives_and_restyled_recall_and_skips_a_term_without_a_set():
     suite = suite_of("가나다라마", "바사", news="아자차카", polite="타파")
     # Four of five hateful texts reach 2. The fifth loses to one harmless text, so 9 of 10 pairs are in order.
     margins = {"valid": [5, 4, 3, 2, -1, 1, -2], "news": [3, 1, 0, 0], "restyled": [2, 1]}
-    found = merits(suite, [{name: np.array(values, float) for name, values in margins.items()}], SETTINGS)
-    expected = {"auc": 0.9, "worst_fpr_at_recall": 0.25, "worst_restyled_recall": 0.5, "merit": 0.9 - 0.125 + 0.05}
-    assert found == pytest.approx(expected)
+    settings = SETTINGS.model_copy(update={"rule": SETTINGS.rule | {"contrast_accuracy": 9}})
+    found = rule_terms(suite, [scores_of(suite, margins)], settings)
+    expected = {"auc": 0.9, "mean_auc": 0.9, "worst_fpr_at_recall": 0.25, "worst_restyled_recall": 0.5}
+    assert found == pytest.approx(expected | {"weighted_sum": 0.9 - 0.125 + 0.05})
 
 
 def test_calibration_undoes_a_known_distortion():
     rng = np.random.default_rng(0)
     true = rng.normal(-1, 2, 6000)
     is_hate = rng.random(len(true)) < expit(true)
-    suite = suite_of(["가"] * is_hate.sum(), ["나"] * (~is_hate).sum())
-    decision = decide(suite, {"valid": 2 * np.concatenate([true[is_hate], true[~is_hate]]) + 3}, SETTINGS)
-    assert (decision.slope, decision.intercept) == pytest.approx((0.5, -1.5), abs=0.1)
+    output = fitted_output(2 * true + 3, is_hate, "platt", "best_f1", 0.8)
+    assert (output.slope, output.intercept) == pytest.approx((0.5, -1.5), abs=0.1)
     # For calibrated scores, the best threshold is half of the best F1 (Lipton et al., 2014).
-    flagged = expit(true) >= decision.threshold
-    assert decision.threshold == pytest.approx((flagged & is_hate).sum() / (flagged.sum() + is_hate.sum()), abs=0.02)
+    flagged = expit(true) >= output.threshold
+    assert output.threshold == pytest.approx((flagged & is_hate).sum() / (flagged.sum() + is_hate.sum()), abs=0.02)
 
 
-@pytest.mark.parametrize(("blend_merit", "share"), [(0.71, 0), (0.73, 0.5)])
-def test_a_blend_is_released_only_if_it_clearly_wins(blend_merit, share):
-    assert best_share({0: 0.7, 0.3: 0.6, 0.5: blend_merit}, SETTINGS.blend) == share
+def test_each_output_is_calibrated_on_the_rows_that_have_its_label():
+    further = [
+        *rows("가" * 30, labels={"profanity": True}),
+        *rows("나" * 10, labels={"profanity": False, "hate": True}),
+    ]
+    suite = suite_of("다" * 20, "라" * 20, further=further)
+    scores = scores_of(suite, {"valid": np.zeros(40), "further": np.zeros(40)}, ["hate", "profanity", "age"])
+    outputs = calibrated(suite, scores, "platt", "half")["valid"].outputs
+    # With no signal, the intercept is the log-odds of the output's share. `hate` follows the main corpus alone.
+    assert [outputs[name].intercept for name in ("hate", "profanity")] == pytest.approx([0, np.log(3)], abs=0.01)
+    assert outputs["age"] == Output()
+
+
+@pytest.mark.parametrize(("blend_sum", "share"), [(0.71, 0), (0.73, 0.5)])
+def test_a_blend_is_released_only_if_it_clearly_wins(blend_sum, share):
+    assert best_share({0: 0.7, 0.3: 0.6, 0.5: blend_sum}, SETTINGS.blend) == share
 
 
 @pytest.mark.parametrize("shares", [(), (0.9,)])
-def test_the_saved_model_scores_as_the_rule_decided(shares, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "stages")
-    blocks = {"release": SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0)})}
-    blocks["ngram"] = NgramSettings(shortest=1, longest=4, min_texts=1, inverse_penalty=100, balanced=False)
-    monkeypatch.setattr("releasing.params", lambda key, kind: blocks[key])
-    from releasing import release
-
+def test_the_saved_model_scores_as_the_rule_decided(shares, tmp_path):
+    ngram = {"shortest": 1, "longest": 4, "min_texts": 1, "inverse_penalty": 100, "balanced": False}
+    settings = SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0, ngram=ngram)})
     suite = suite_of([f"{text} {INSULT}" for text in ENDINGS], ENDINGS, polite=[f"{INSULT}입니다"])
-    encoder, rows = load_classifier(tiny_model(tmp_path / "random")), suite.samples["valid"].records
-    released = release(encoder, rows, suite, suite.margins_of(encoder), tmp_path / "release")
+    encoder, records = load_classifier(tiny_model(tmp_path / "random")), suite.sets["valid"].records
+    scores = {name: Scores.of(encoder, each.records) for name, each in suite.sets.items()}
+    released = release_model(tmp_path / "random", records, suite, scores, settings, tmp_path / "release")
     assert released.ngram_share == sum(shares)
 
-    def flagged_from_zero(folder, **options):
-        model = ohae.load(folder, **options)
-        return logit([p.score for p in model.predict([row.text for row in rows])]) - logit(model.threshold)
-
-    assert flagged_from_zero(tmp_path / "release") == pytest.approx(released.margins["valid"], abs=1e-4)
-    if shares:
-        member = tmp_path / "release/members/encoder"
-        assert flagged_from_zero(member) == pytest.approx(released.encoder_margins["valid"], abs=1e-4)
-        with pytest.raises(OhaeError, match=r"Its member \S+encoder exports"):
-            export_model(tmp_path / "release", tmp_path / "exported")
-    if CAN_QUANTISE:
-        assert (
-            0 < np.abs(flagged_from_zero(tmp_path / "release", quantise=True) - released.margins["valid"]).max() < 0.2
-        )
+    saved = {"release": released.scores} | ({"release/members/encoder": released.encoder_scores} if shares else {})
+    for folder, decided in saved.items():
+        model = ohae.load(tmp_path / folder)
+        margins = logit([prediction.score for prediction in model.predict([row.text for row in records])])
+        assert margins == pytest.approx(decided["valid"].margins(), abs=1e-4)
+        assert model.threshold == decided["valid"].outputs["hate"].threshold

@@ -5,10 +5,12 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from ohae.corpora.outputs import tasks_of
 from ohae.corpora.published import fetch
 from ohae.errors import OhaeError
 from ohae.models.checkpoints import prepare_encoder
-from ohae.models.settings import EncoderSettings
+from ohae.models.encoder import EncoderClassifier
+from ohae.models.settings import Architecture, EncoderSettings
 from support import checkpoints
 
 
@@ -83,3 +85,14 @@ def test_a_checkpoint_that_cannot_be_loaded_is_named(tmp_path):
 def test_more_layers_than_there_are_is_refused(tmp_path):
     with pytest.raises(OhaeError, match="layers is 3, but it has 2"):
         checkpoints.prepared("klue_bert", tmp_path, layers=3)
+
+
+def test_a_saved_encoder_is_a_checkpoint_with_its_tuned_weights(tmp_path):
+    architecture = Architecture(pooling="mean", head="linear", dropout=0)
+    model = EncoderClassifier(checkpoints.prepared("klue_bert", tmp_path), architecture, tasks_of(["hate"]))
+    with torch.no_grad():
+        model.network.transformer.embeddings.LayerNorm.bias += 1
+    model.save(tmp_path / "saved")
+    _, again = prepare(tmp_path / "saved", tmp_path / "again")
+    for name, value in model.network.transformer.state_dict().items():
+        assert torch.equal(value, again.state_dict()[name])

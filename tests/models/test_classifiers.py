@@ -10,11 +10,11 @@ from ohae.corpora.tasks import CLASSES, class_indices
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
 from ohae.models.encoder import EncoderClassifier
-from ohae.models.inference import worst_windows
 from ohae.models.loading import load_classifier
 from ohae.models.ngram import NgramClassifier
 from ohae.models.settings import Architecture, BoostSettings, NgramSettings
 from ohae.models.trees import fit_trees, save_boosted, tree_logits
+from ohae.models.windows import worst_windows
 from support import checkpoints
 
 TEXTS = ["오늘 친구와 여자 배구를 봤다", "좋다", "노인 복지관에 새 강좌가 열렸습니다"]

@@ -14,7 +14,7 @@ KINDS = {
     "sentences": "sentences@news",
     "encoder": "encoder@minilm2",
     "train": "train@baseline-0",
-    "score": "score@baseline-0",
+    "score": "score@baseline-0-test",
     "evaluate": "evaluate",
     "ensemble": "ensemble@hate",
 }
@@ -53,7 +53,7 @@ def test_after_a_kill_an_interrupt_and_a_full_disk_in_each_kind_of_stage(unbroke
 def test_damaged_inputs_are_made_again(unbroken):
     before = unbroken.results()
     inputs = ["sources/comments.jsonl", "sentences/news.jsonl", "encoders/minilm2/model.safetensors"]
-    inputs += ["models/baseline/0/model.safetensors", "logits/variants/baseline/0/dev.json"]
+    inputs += ["trained/variants/baseline/0/model/model.safetensors", "logits/test/variants/baseline/0/dev.json"]
     whole = {path: path.read_bytes() for path in (unbroken.folder / "data" / name for name in inputs)}
     for path, content in whole.items():
         path.write_bytes(content[: len(content) // 2])

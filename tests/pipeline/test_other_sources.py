@@ -14,8 +14,10 @@ from support.layouts import add_naver
 from support.project import ROOT, Project
 from support.site import serve
 
-SAMPLE_FILES = YAML(typ="safe").load(PRESETS / "sample.yaml")["sources.files"]
+SAMPLE = YAML(typ="safe").load(PRESETS / "sample.yaml")
+SAMPLE_FILES = SAMPLE["sources.files"]
 NEWS_ONLY = {"sources.published": {}, "domains": {"news": {"max_documents": None}}, "sample.substitute_in": []}
+NEWS_ONLY |= {"release.packaged": SAMPLE["release.packaged"] | {"pool": {}, "recipe": {}}, "bootstrap.resamples": 50}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +32,7 @@ def test_paper_runs_its_exact_settings_and_says_that_it_selected_on_dev(tmp_path
     project.set(NEWS_ONLY | {"sources.files": files, "augment.pools": {}, "prepare.dev_share": 0.2})
     project.set({"variants": {"soc_id": project.params()["variants"]["soc_id"]}, "comparisons.rows": {}})
     project.set({"members.boosted.xgb_hate.trees": 3})
-    project.repro("evaluate", "boost@xgb_hate")
+    project.repro("evaluate", "save", "boost@xgb_hate")
     metrics = project.json("metrics/variants/soc_id.json")
     assert "Selected on dev" in metrics["note"]
     assert metrics["dev"] == project.json("metrics/valid/soc_id.json")["valid"]
@@ -61,10 +63,10 @@ def test_a_spreadsheet_and_a_scraped_site_become_an_evaluated_model(tmp_path, ch
     assert len(test_set) > 10
     assert all(record.source == "naver" and record.text in articles for record in test_set)
     assert project.json("data/keywords.json")["lists"]["words"] == ["주민"]
-    assert project.json("metrics/variants/baseline.json").keys() == {"dev", "news"}
+    assert project.json("metrics/variants/baseline.json").keys() >= {"dev", "news"}
     assert sum(sum(counts.values()) for counts in project.json("metrics/data/comments.json")["binary"].values()) == 300
     every_stage = project.dvc("stage", "list", "--name-only").stdout.split()
-    assert set(every_stage) - ran == {"describe", "explain", "audit"}
+    assert set(every_stage) - ran == {"fingerprint", "describe", "explain", "audit"}
 
     workbook.active.append(["새로 적은 댓글", "spam"])
     workbook.save(tmp_path / "data/own/comments.xlsx")

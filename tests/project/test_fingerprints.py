@@ -1,49 +1,72 @@
-import json
+"""The lists of code that stages depend on. tests/pipeline sets them against what the stages really load."""
+
 import re
+import shutil
 import subprocess
 import sys
 
+import pytest
 from ruamel.yaml import YAML
 
-from support.project import ROOT
-
-# Imports each script afresh, and prints the project's files that Python really loaded.
-LOADED = """
-import importlib, json, pathlib, sys
-loaded = {}
-for script in sys.argv[2:]:
-    importlib.import_module(script)
-    files = {name: pathlib.Path(getattr(module, "__file__", None) or ".") for name, module in list(sys.modules.items())}
-    ours = {name: file for name, file in files.items() if name.startswith("ohae.") or str(file.parent) == sys.argv[1]}
-    loaded[script] = [file.as_posix() for file in ours.values() if file.name != "__init__.py"]
-    for name in ours:
-        del sys.modules[name]
-print(json.dumps(loaded))
-"""
+from ohae.pipeline import fingerprints
+from ohae.pipeline.source_code import statements_of
+from support.project import ROOT, Project
 
 
-def stages():
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "params.yaml", tmp_path)
+    shutil.copytree(ROOT / "stages", tmp_path / "stages")
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)
+
+
+def lists(project):
+    statements_of.cache_clear()
+    fingerprints.write_fingerprints()
+    folder = project.folder / "data/code"
+    return {
+        path.relative_to(folder).with_suffix("").as_posix(): path.read_text("utf-8") for path in folder.rglob("*.txt")
+    }
+
+
+def changed(before, after):
+    return {name for name in after if after[name] != before.get(name)}
+
+
+def test_every_stage_depends_on_its_own_list():
     for path in [ROOT / "dvc.yaml", *ROOT.glob("experiments/*/dvc.yaml")]:
         for stage in YAML(typ="safe").load(path)["stages"].values():
             stage = stage.get("do", stage)
-            yield re.search(r" stages/(\w+)\.py", stage["cmd"])[1], stage["deps"]
+            script = re.search(r" stages/(\w+)\.py", stage["cmd"])[1]
+            assert script == "fingerprint" or f"data/code/{script}.txt" in stage["deps"]
 
 
-def test_every_stage_depends_on_the_code_that_it_really_imports(tmp_path):
-    deps = [(script, deps) for script, deps in stages() if script != "fingerprint"]
-    assert all(f"data/code/{script}.txt" in its_deps for script, its_deps in deps)
-    subprocess.run([sys.executable, ROOT / "stages/fingerprint.py"], cwd=tmp_path, check=True)
-    command = [sys.executable, "-c", LOADED, str(ROOT / "stages"), *dict(deps)]
-    loaded = json.loads(subprocess.run(command, cwd=ROOT / "stages", check=True, capture_output=True).stdout)
-    listed = {script: (tmp_path / f"data/code/{script}.txt").read_text("utf-8").split()[1::2] for script in loaded}
-    for script, files in loaded.items():
-        assert [file for file in files if not file.endswith(tuple(listed[script]))] == [], script
-    assert {"ohae/models/boosted.py", "ohae/models/ngram.py"} <= set(listed["score"])
-    assert "ohae/corpora/published.tsv" in listed["fetch"]
-    assert "ohae/report/audit/templates/sections.html" in listed["audit"]
-    assert not [
-        name for name in listed["train"] if name.startswith(("ohae/evaluation", "ohae/sampling", "ohae/report"))
-    ]
+def test_a_list_holds_parent_packages_and_package_data_and_no_unrelated_code(project):
+    listed = {name: text.split()[1::2] for name, text in lists(project).items()}
+    assert {"ohae/__init__.py", "ohae/corpora/__init__.py", "ohae/corpora/published.tsv"} <= set(listed["fetch"])
+    assert "ohae/corpora/written/frames.tsv" in listed["variants/robust"]
+    unrelated = ("ohae/evaluation", "ohae/sampling", "ohae/report", "ohae/models/card.py")
+    for script in ("train", "train_trial", "member", "comparison"):
+        assert [name for name in listed[script] if name.startswith(unrelated)] == []
+
+
+def test_a_librarys_version_changes_the_lists_of_the_stages_that_use_it(project, monkeypatch):
+    before, versions = lists(project), fingerprints._versions()
+    monkeypatch.setattr(fingerprints, "_versions", lambda: versions | {"xgboost": "0.0", "rich": "0.0"})
+    assert changed(before, lists(project)) == {"boost", "kinds/boosted"}
+
+
+def test_a_plug_in_and_a_local_checkpoint_change_only_their_own_lists(project):
+    (project.folder / "checkpoint").mkdir()
+    project.set({"variants.mine": {"mine": {"file": "mine.py"}}, "encoders.local": {"checkpoint": "checkpoint"}})
+    project.append("mine.py", "WEIGHT = 2\n")
+    before = lists(project)
+    project.append("mine.py", "# A comment.\n")
+    assert lists(project) == before
+    project.append("mine.py", "WEIGHT = 3\n")
+    project.append("checkpoint/model.safetensors", "new weights")
+    assert changed(before, lists(project)) == {"variants/mine", "encoders/local"}
 
 
 def test_fitting_the_trees_imports_no_torch():

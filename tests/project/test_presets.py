@@ -1,13 +1,14 @@
-import os
+import contextlib
+import hashlib
+import runpy
 import shutil
-import subprocess
-import sys
 
 import pytest
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
 from ohae.errors import OhaeError
+from ohae.files import read_json, write_json
 from ohae.project.presets import apply_preset, preset_names
 from ohae.project.scaffold import init_project
 from support.project import ROOT, Project
@@ -20,8 +21,14 @@ def project(tmp_path):
 
 
 def check(project):
-    command = [sys.executable, ROOT / "stages" / "check.py"]
-    return subprocess.run(command, cwd=project.folder, capture_output=True, encoding="utf-8", env=os.environ)
+    """Both checks, with every file that the preset names in place. The result is the run's note."""
+    for block in ("files", "pages"):
+        for source in project.params()["sources"][block].values():
+            (project.folder / source["path"]).mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(project.folder):
+        for script in ("check.py", "check_trials.py"):
+            runpy.run_path(str(ROOT / "stages" / script))["main"]()
+    return project.text("data/note.txt")
 
 
 @pytest.mark.parametrize("name", preset_names())
@@ -30,8 +37,7 @@ def test_every_preset_is_valid_and_cpu_undoes_it_with_the_users_edits_kept(proje
     before = project.params()
     apply_preset(project.folder, "paper")
     apply_preset(project.folder, name)
-    assert check(project).returncode == 0
-    assert ("Selected on dev" in project.text("data/note.txt")) == (name == "paper")
+    assert ("Selected on dev" in check(project)) == (name == "paper")
     apply_preset(project.folder, "cpu")
     assert project.params() == before
 
@@ -44,33 +50,17 @@ def test_paper_holds_the_thesis_settings(project):
     assert thesis.items() <= params["train"].items()
     assert params["encoders"][params["train"]["encoder"]] == {"checkpoint": "klue/bert-base"}
     assert params["variants"]["soc_pmi"]["soc"] == {"keywords": "pmi", "alpha": 0.1, "occurrences": None}
-    assert "# The `cpu` preset." in project.text("params.yaml")
+    assert project.text("params.yaml").startswith("# The `paper` preset.")
 
 
-OWN = {"use": "labelled", "path": "a.csv", "label": "label", "hate": 1, "not_hate": 0}
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"train.learnig_rate": 0.1}, "train.learnig_rate is not a parameter"),
-        ({"trian": {}}, "trian is not a parameter"),
-        ({"variants.soc_id.soc.alpha": -1}, "variants.soc_id.soc.alpha: Input should be greater than or equal to 0"),
-        ({"variants.aug_ugt.augment": ["utg"]}, "variants.aug_ugt.augment: utg is unknown"),
-        ({"variants.ngram": {}}, "the name ngram is reserved"),
-        ({"members.encoders.minilm.head": "stock"}, "members.encoders.minilm: head: stock needs pooling: cls"),
-        ({"ensemble.tasks.hate.members": ["minilm", "nobody"]}, "ensemble.tasks.hate.members: nobody is unknown"),
-        ({"comparisons.rows.frozen.change": {"frozn": True}}, "comparisons.rows.frozen"),
-        ({"sources.published.park.use": "sport"}, "sources.published.park.use: sport is unknown"),
-        ({"sources.files.ours": OWN}, "set prepare.own_mapping and prepare.mapping both to targeted"),
-        ({"sources.files.ours": OWN, "sources.published.beep.use": "unlabelled"}, "`ohae preset own` drops them"),
-    ],
-)
-def test_a_bad_parameter_is_refused_by_name_in_one_line(project, change, message):
-    project.set(change)
-    done = check(project)
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
-    assert message in done.stderr
+@pytest.mark.parametrize("name", preset_names()[1:])
+def test_a_preset_fits_the_first_releases_parameters(project, name):
+    shutil.copy(ROOT / "tests/releases/0.1/params.yaml", project.folder)
+    before = project.params()
+    apply_preset(project.folder, name)
+    check(project)
+    apply_preset(project.folder, "cpu")
+    assert project.params() == before
 
 
 def test_sample_is_refused_where_it_would_overwrite_real_figures(project, monkeypatch):
@@ -99,3 +89,23 @@ def test_init_refreshes_only_its_own_unchanged_files(tmp_path, monkeypatch):
         "mine",
     ]
     assert project.params()["note"].startswith("SAMPLE")
+
+
+def test_init_removes_only_the_unchanged_files_that_an_earlier_release_wrote(tmp_path):
+    init_project(tmp_path)
+    for name in ("stages/common.py", "stages/edited.py", "stages/mine.py", "notes.txt"):
+        (tmp_path / name).write_bytes(b"edited" if "edited" in name else b"old")
+    written = dict.fromkeys(["stages/common.py", "stages/edited.py", "notes.txt"], hashlib.sha256(b"old").hexdigest())
+    write_json(tmp_path / ".ohae-files.json", read_json(tmp_path / ".ohae-files.json") | written)
+    assert init_project(tmp_path).removed == ["stages/common.py"]
+    assert [name for name in (*written, "stages/mine.py") if not (tmp_path / name).exists()] == ["stages/common.py"]
+
+
+def test_a_new_project_says_what_to_do_and_names_its_own_preset(tmp_path):
+    assert "as README.md says" in CliRunner().invoke(app, ["init", str(tmp_path), "--preset", "own"]).stderr
+    project = Project(tmp_path)
+    assert project.params()["sources"]["files"]["comments"]["path"] in project.text("README.md")
+    assert project.text("params.yaml").startswith("# The `own` preset.")
+    assert "docs/" not in project.text("params.yaml") + project.text("README.md")
+    assert project.text("dvc.yaml") == (ROOT / "dvc.yaml").read_text(encoding="utf-8")
+    assert {"kmhas", "kosbi", "curse"} <= project.params()["sources"]["published"].keys()

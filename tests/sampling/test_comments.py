@@ -2,7 +2,7 @@ import pytest
 
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.sampling.comments import CommentSettings, split_comments, with_binary_label
+from ohae.sampling.comments import CommentSettings, split_comments, with_output_labels
 
 LABELS = [("none", "none"), ("none", "offensive"), ("gender", "hate"), ("others", "offensive")]
 
@@ -21,7 +21,7 @@ def beep(split, count):
 
 
 def own(count, document=str):
-    return [Record("ours", document(i), f"댓글 {i}", {"binary": "hate" if i % 2 else "not_hate"}) for i in range(count)]
+    return [Record("ours", document(i), f"댓글 {i}").labelled(hate=bool(i % 2)) for i in range(count)]
 
 
 def placed(comments):
@@ -39,7 +39,9 @@ def placed(comments):
 )
 def test_the_mappings(bias, hate, targeted, toxic):
     record = Record("beep", "article", "글", {"bias": bias, "hate": hate})
-    assert [with_binary_label(record, mapping).tags["binary"] for mapping in ("targeted", "toxic")] == [targeted, toxic]
+    labels = [with_output_labels(record, mapping).labels for mapping in ("targeted", "toxic")]
+    assert [each["hate"] for each in labels] == [targeted == "hate", toxic == "hate"]
+    assert [each["toxic"] for each in labels] == [hate != "none"] * 2
 
 
 def test_valid_is_a_stratified_tenth_of_train():
@@ -62,14 +64,21 @@ def test_a_users_authors_stay_together_and_new_rows_move_no_old_one():
 
 
 def test_duplicates_are_counted_and_keep_their_commonest_label():
-    copies = [Record("ours", "0", text, {"binary": "hate"}) for text in ("댓글0!", "댓글 0.")]
-    from_dev = Record("ours", "1", beep("dev", 1)[0].text, {"binary": "hate"})
+    copies = [Record("ours", "0", text).labelled(hate=True) for text in ("댓글0!", "댓글 0.")]
+    from_dev = Record("ours", "1", beep("dev", 1)[0].text).labelled(hate=True)
     comments = split_comments([*beep("train", 50), *beep("dev", 1), *own(200), *copies, from_dev], settings())
-    assert comments.duplicates == {"left_out": 3, "conflicting_texts": 1}
+    assert comments.duplicates == {"left_out": 3, "conflicting_texts": 1, "held_out_elsewhere": 0}
     [kept] = [r for records in comments.splits.values() for r in records if (r.source, r.document) == ("ours", "0")]
-    assert kept.tags["binary"] == "hate"
+    assert kept.labels["hate"]
 
 
 def test_a_split_without_a_class_is_an_error():
     with pytest.raises(OhaeError, match="split of ours has no row whose binary label is"):
         split_comments(own(4), settings())
+
+
+def test_training_loses_the_texts_that_another_corpus_reports_on():
+    records = beep("train", 50) + beep("dev", 3)
+    first, *others = split_comments(records, settings()).splits["train"]
+    comments = split_comments(records, settings(), [Record("kmhas", "1", f"{first.text}!")])
+    assert (comments.splits["train"], comments.duplicates["held_out_elsewhere"]) == (others, 1)

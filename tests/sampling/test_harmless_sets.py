@@ -1,5 +1,6 @@
 from ohae.corpora.records import Record
-from ohae.sampling.harmless_sets import SetSettings, draw_set
+from ohae.sampling.harmless_sets import SetSettings, draw_set, draw_unseen_set
+from ohae.sampling.keyword_lists import KeywordLists, KeywordSettings
 from ohae.sampling.verdicts import Verdict
 from ohae.text.keywords import KeywordMatcher
 
@@ -61,3 +62,17 @@ def test_substitution_only_tops_up_is_marked_and_repairs_the_particle():
     assert by_origin["natural"] == "난민 0명이 왔다"
     assert by_origin["substituted"].startswith("난민이 ")
     assert drawn(records, domain="chat").counts()["substituted"] == 1
+
+
+def test_an_unseen_keyword_is_in_no_list_and_its_set_holds_no_targeted_keyword():
+    pmi = {"use": "computed", "smoothing": 1, "top": 2, "derogatory": []}
+    settings = KeywordSettings(identity=["여성"], unseen=["베트남"], pmi=pmi, exceptions={})
+    keywords = KeywordLists.of(settings, ["베트남", "난민"], [Record("mine", "1", "베트남")])
+    assert keywords.lists == {"identity": ["여성"], "pmi": ["난민"], "mine": []}
+    records = [
+        *sentences("베트남 여성 {}명이 왔다", 9),
+        *sentences("베트남 국수 {}그릇", 9),
+        *sentences("국수 {}그릇이다", 9),
+    ]
+    found = draw_unseen_set(records, keywords, {}, SETTINGS.model_copy(update={"most_unseen": 7}))
+    assert [record.text[:6] for record in found.records] == ["베트남 국수"] * 7

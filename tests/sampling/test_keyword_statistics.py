@@ -13,7 +13,7 @@ MATCHER = KeywordMatcher(["여자", "노인"], {})
 
 
 def labelled(hate, other):
-    return [Record("s", "d", t, {"binary": label}) for label, ts in (("hate", hate), ("not_hate", other)) for t in ts]
+    return [Record("s", "d", t).labelled(hate=label) for label, ts in ((True, hate), (False, other)) for t in ts]
 
 
 def test_pmi_by_hand():
@@ -34,4 +34,4 @@ def test_augmentation_evens_out_the_keyword_that_leans_most_and_stops_when_the_p
     six, everything = (choose_sentences(pool * 2, excess, MATCHER, amount, 0) for amount in (6, 100))
     assert Counter(record.text[:2] for record in six) == {"여자": 5, "노인": 1}
     assert (len(everything), everything[:6]) == (12, six)
-    assert {record.tags["binary"] for record in everything} == {"not_hate"}
+    assert {label for record in everything for label in record.labels.values()} == {False}

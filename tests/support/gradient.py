@@ -5,8 +5,8 @@ from pathlib import Path
 
 import torch
 
+from ohae.models import inference
 from ohae.models.network import Network
-from ohae.training import objective
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
 from ohae.training.optimiser import Optimiser
@@ -17,7 +17,7 @@ from support.shortcut import RECORDS, settings
 def first_gradient(encoder, alpha, occurrences, monkeypatch):
     """An odd batch, so that the shares are unequal. Without dropout or bf16, only the order of sums differs."""
     gradients = []
-    monkeypatch(objective, "has_fast_bf16", lambda device: False)
+    monkeypatch(inference, "has_fast_bf16", lambda device: False)
     monkeypatch(Network, "train", lambda network, mode=True: torch.nn.Module.train(network, False))
     monkeypatch(Optimiser, "update", lambda o, _: gradients.append(torch.cat([p.grad.flatten() for p in o.parameters])))
     soc = Soc(keywords="toy", alpha=alpha, occurrences=occurrences)

@@ -67,6 +67,7 @@ class Project:
         project.set(
             {"members.encoders": {}, "comparisons.rows": {}, "ensemble.tasks": {"hate": {"members": ["ngram"]}}}
         )
+        project.set({"release.packaged.pool": {"news": 20}, "release.packaged.recipe": {}})
         project.set({"train.learning_rate": 0.005, "train.epochs": 4, "release.blend.shares": []})
         return project
 
@@ -113,8 +114,17 @@ class Project:
         return self.run(sys.executable, "-m", "dvc", *arguments, check=check)
 
     def repro(self, *arguments):
-        """The stages that really ran."""
-        return set(re.findall(r"Running stage '([^']+)'", self.dvc("repro", *arguments).stdout))
+        """The stages that really ran, but for `fingerprint`, which always does."""
+        return set(re.findall(r"Running stage '([^']+)'", self.dvc("repro", *arguments).stdout)) - {"fingerprint"}
+
+    def stale(self, *arguments):
+        """The stages whose own dependencies have changed. Only `fingerprint` is run."""
+        self.run(sys.executable, "stages/fingerprint.py")
+        return set(json.loads(self.dvc("status", "--json", *arguments).stdout)) - {"fingerprint"}
+
+    def append(self, path, text):
+        with (self.folder / path).open("a", encoding="utf-8") as file:
+            file.write(text)
 
     def text(self, path):
         return (self.folder / path).read_text(encoding="utf-8")

@@ -14,7 +14,7 @@ def toy(text):
     """Hate exactly when the keyword is there: the shortcut that the penalty must remove."""
     found = text.startswith("여자")
     tags = {
-        "binary": "hate" if found else "not_hate",
+        "labels": {"hate": found},
         "gender": str(found).lower(),
         "hate": "hate" if found else "none",
     }

@@ -77,6 +77,9 @@ def _run_stage(streams, arguments, folder, environment, group):
     script, _, fault = environment.get("TEST_FAULT", "").partition(":")
     if arguments[0] == f"stages/{script}.py":
         runpy.run_path(str(Path(__file__).with_name("faults.py")))["arrange"](fault, group)
+    trace = (
+        runpy.run_path(str(Path(__file__).with_name("tracing.py")))["start"]() if "TEST_TRACE" in environment else None
+    )
     try:
         runpy.run_path(arguments[0], run_name="__main__")
     except SystemExit as stop:
@@ -84,6 +87,8 @@ def _run_stage(streams, arguments, folder, environment, group):
     except BaseException:
         traceback.print_exc()
         status = 1
+    if trace:
+        trace(Path(environment["TEST_TRACE"], f"{os.getpid()}.json"))
     sys.stdout.flush()
     os._exit(status)
 

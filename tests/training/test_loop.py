@@ -5,6 +5,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from ohae.corpora.outputs import tasks_of
 from ohae.errors import OhaeError
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.network import Network
@@ -13,6 +14,7 @@ from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
 from ohae.training.optimiser import Optimiser
 from ohae.training.step import Step
+from ohae.training.targets import target_weights
 from support import checkpoints
 from support.shortcut import PHRASES, RECORDS, settings
 
@@ -69,12 +71,12 @@ def test_a_frozen_encoder_is_run_once_and_left_unchanged(encoder, monkeypatch):
 
 
 def test_the_best_validation_is_kept_not_the_last(encoder):
-    flipped = [record.tagged(binary="hate" if i % 3 else "not_hate") for i, record in enumerate(RECORDS)]
+    flipped = [record.labelled(hate=bool(i % 3)) for i, record in enumerate(RECORDS)]
     trained = train(encoder, ["binary"], RECORDS, flipped, settings(validate_every=1, select_by="auc"), 0)
     aucs = [point["valid_auc"] for point in trained.curve]
     assert trained.valid["auc"] == max(aucs) > aucs[-1]
     margins = np.diff(trained.model.logits([record.text for record in flipped])["binary"])[:, 0]
-    hate = np.array([record.tags["binary"] == "hate" for record in flipped])
+    hate = np.array([record.labels["hate"] for record in flipped])
     assert (margins[hate][:, None] > margins[~hate]).mean() == pytest.approx(max(aucs))
 
 
@@ -107,3 +109,20 @@ def test_length_grouping_uses_every_row_once_with_less_padding():
         assert sorted(np.concatenate(batches)) == list(range(1000))
         padded.append(sum(len(batch) * lengths[batch].max() for batch in batches))
     assert padded[1] < 1.1 * lengths.sum() < padded[0]
+
+
+def test_a_row_teaches_only_the_outputs_that_it_is_labelled_for():
+    labels = [{"hate": True, "toxic": True}, {"toxic": False}, {}]
+    rows = [RECORDS[0].tagged(labels=each, weight=weight) for each, weight in zip(labels, (1, 3, 1), strict=True)]
+    weights = target_weights(rows, tasks_of(["hate", "toxic"]), {}, balanced=False)
+    assert (2 * weights).tolist() == [[0, 1, 0, 1], [0, 0, 3, 0], [0, 0, 0, 0]]
+
+
+def test_two_outputs_are_learned_from_rows_that_each_have_only_one(encoder):
+    # Were a missing label read as "no", two thirds of the rows with 여자 would teach that it is not profane.
+    swearing = [r.tagged(labels={"profanity": r.labels["hate"]}) for r in RECORDS]
+    tasks = list(tasks_of(["hate", "profanity"]))
+    valid = [r.labelled(profanity=r.labels["hate"]) for r in RECORDS]
+    model = train(encoder, tasks, RECORDS * 2 + swearing, valid, settings(epochs=10), 0).model
+    for logits in model.logits([record.text for record in RECORDS]).values():
+        assert logits.argmax(axis=1).tolist() == [record.labels["hate"] for record in RECORDS]

@@ -50,7 +50,7 @@ def test_a_killed_run_goes_on_and_ends_with_the_same_weights(encoder, killed):
 @pytest.mark.parametrize(
     "change",
     [
-        {"records": [RECORDS[0].tagged(binary="not_hate"), *RECORDS[1:]]},
+        {"records": [RECORDS[0].labelled(hate=False), *RECORDS[1:]]},
         {"chosen": SETTINGS.model_copy(update={"dropout": 0.2})},
         {"seed": 1},
         {"alpha": 0.2},

@@ -36,7 +36,7 @@ def calibrate(
     rows: Annotated[int, typer.Option(metavar="N", help="How many rows --to-label writes.")] = 600,
     language: options.LanguageOption = "en",
     column: options.ColumnOption = "text",
-    label_column: label_options.LabelColumnOption = "label",
+    label_column: label_options.LabelColumnOption = None,
     no_header: label_options.NoHeaderOption = False,
     hate_values: label_options.HateValuesOption = None,
     not_hate_values: label_options.NotHateValuesOption = None,

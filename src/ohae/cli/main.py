@@ -90,6 +90,7 @@ def main() -> None:
         log.error("error: %s", " ".join(message.splitlines()))
         status = 2
     _drop_unwritable_output()
+    gc.freeze()  # Or Python would search every library's objects for garbage on its way out.
     sys.exit(status)
 
 

@@ -47,6 +47,8 @@ class NgramSettings(Settings):
     """Rarer n-grams are left out."""
     inverse_penalty: float = Field(gt=0)
     balanced: bool
+    solver: Literal["lbfgs", "liblinear"] = "lbfgs"
+    """`liblinear` is several times quicker on a large corpus. It fits only tasks with two classes."""
 
     @model_validator(mode="after")
     def _lengths_are_ordered(self) -> Self:

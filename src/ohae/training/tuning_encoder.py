@@ -32,7 +32,7 @@ _USUAL = {
     "validate_every": 200,
     "select_by": "auc",
 }
-_SAMPLER = {"vocabulary": 3000, "width": 128, "epochs": 2, "batch_size": 32, "learning_rate": 0.005}
+_SAMPLER: dict[str, Any] = {"vocabulary": 3000, "width": 128, "epochs": 2, "batch_size": 32, "learning_rate": 0.005}
 _CONTEXTS = {"neighbours": 5, "samples": 5}
 
 

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from ohae.corpora.outputs import tasks_of
+from ohae.corpora.records import Record
+from ohae.models.outputs import Output
+from ohae.models.scores import Scores
+from ohae.pipeline.distillation import soft_targets, transfer_texts
+from ohae.pipeline.release_settings import PackagedSettings
+from ohae.training.mitigation import Resources
+
+
+def row(text, **tags):
+    return Record("toy", text, text, tags)
+
+
+def test_a_target_is_the_calibrated_score_moved_towards_any_label_by_the_rows_weight():
+    records = [row("가"), row("나").labelled(hate=True), row("다", weight=0.5).labelled(hate=True, toxic=False)]
+    records.append(row("라", weight=4).labelled(hate=False))
+    tasks = tasks_of(["hate", "toxic"])
+    logits = dict.fromkeys(tasks, np.array([[0, logit(0.2)]] * 4))
+    teacher = Scores((), tasks, logits, {"toxic": Output(intercept=-logit(0.2))})
+    expected = [[0.2, 0.5], [0.6, 0.5], [0.4, 0.375], [0.1, 0.5]]
+    assert soft_targets(records, teacher, 0.5) == pytest.approx(np.array(expected))
+
+
+def test_the_student_reads_the_releases_rows_and_the_asked_amounts_of_further_text_each_once():
+    own = row("댓글 0").labelled(hate=True)
+    domains = {name: [row(f"{name} {n}") for n in range(9)] for name in ("news", "petition")}
+    resources = Resources(None, domains, {"unlabelled": [row(f"댓글 {n}") for n in range(3)]})
+    texts = transfer_texts([own, own], resources, PackagedSettings(unlabelled=9, pool={"news": 4}))
+    assert texts[0] == own
+    assert [record.text.split()[0] for record in texts] == ["댓글"] * 3 + ["news"] * 4
