@@ -402,7 +402,7 @@ stages:
       cmd: python stages/ensemble.py ${key}
       deps: [data/code/ensemble.txt, data/logits/members, data/models/members, data/comments/tasks,
         data/comments/provenance.json, data/note.txt]
-      params: [ensemble]
+      params: [ensemble, members]
       outs: ["data/logits/ensembles/${key}", "data/models/ensembles/${key}"]
       metrics:
         - metrics/valid_tasks/${key}.json: {cache: false}

@@ -31,9 +31,9 @@ encoders:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
     latin_pieces: 8000
-  minilm6:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
-    layers: 6
+  xlmr4:
+    checkpoint: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+    layers: 4
     latin_pieces: 8000
 members: {encoders: {}, boosted: {}, ngrams: {}}
 ensemble.tasks: {}
