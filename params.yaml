@@ -81,7 +81,7 @@ keywords:
 sample:
   most: 15
   least: 10
-  most_unseen: 25
+  most_unseen: 45
   shortest: 6
   longest: 200
   seed: 0

@@ -1,12 +1,13 @@
 """Write the release's logits on the texts that the packaged model learns from."""
 
+from ohae.corpora.records import read_records
 from ohae.pipeline import layout
-from ohae.pipeline.scoring import score_sets
 from ohae.pipeline.stage import run
+from ohae.pipeline.teaching import teacher_scores
 
 
 def main() -> None:
-    score_sets(layout.RELEASE, [layout.DISTILLATION_TEXTS], layout.TEACHER_LOGITS.parent)
+    teacher_scores(layout.RELEASE, read_records(layout.DISTILLATION_TEXTS)).save(layout.TEACHER_LOGITS)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,9 @@ def has_fast_bf16(device: torch.device) -> bool:
     """Emulated bf16 is slower than fp32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    has = torch.cpu.get_capabilities().get
+    # On Intel's processors without AMX, bf16 trains at half of fp32's speed. Only AMD's have SSE4a.
+    return bool(has("amx_bf16") or (has("avx512_bf16") and has("sse4a")))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
