@@ -63,8 +63,15 @@ def check_sheets_and_calibration() -> None:
     assert ohae.load("site").threshold != ohae.load().threshold
 
 
+def check_corrections() -> None:
+    coinage = "뿌꾸족이 또 왔네"
+    Path("verdicts.csv").write_text(f"text,label\n{coinage},1\n{HARMLESS},0\n", encoding="utf-8")
+    run("train", "verdicts.csv", "--output", "mine")
+    assert [ohae.load(model).predict(coinage)[0].label for model in (None, "mine")] == ["not_hate", "hate"]
+
+
 def check_refusals() -> None:
-    for arguments in (["init", "project"], ["train", "comments.csv", "--output", "mine"], ["audit"]):
+    for arguments in (["init", "project"], ["audit"]):
         [line] = run(*arguments, status=2).splitlines()
         assert "full package" in line, line
 
@@ -102,6 +109,7 @@ if __name__ == "__main__":
     check_environment()
     check_scoring()
     check_sheets_and_calibration()
+    check_corrections()
     check_refusals()
     check_service()
-    print("ohae-slim scores, calibrates and serves")
+    print("ohae-slim scores, calibrates, learns and serves")

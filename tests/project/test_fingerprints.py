@@ -60,13 +60,14 @@ def test_a_librarys_version_changes_the_lists_of_the_stages_that_use_it(project,
 def test_a_plug_in_and_a_local_checkpoint_change_only_their_own_lists(project):
     (project.folder / "checkpoint").mkdir()
     project.set({"variants.mine": {"mine": {"file": "mine.py"}}, "encoders.local": {"checkpoint": "checkpoint"}})
+    project.set({"release.packaged.recipe.mine": {"file": "mine.py"}})
     project.append("mine.py", "WEIGHT = 2\n")
     before = lists(project)
     project.append("mine.py", "# A comment.\n")
     assert lists(project) == before
     project.append("mine.py", "WEIGHT = 3\n")
     project.append("checkpoint/model.safetensors", "new weights")
-    assert changed(before, lists(project)) == {"variants/mine", "encoders/local"}
+    assert changed(before, lists(project)) == {"variants/mine", "mitigations", "encoders/local"}
 
 
 def test_fitting_the_trees_imports_no_torch():

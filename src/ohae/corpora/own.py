@@ -60,7 +60,8 @@ class FileSource(Settings):
             if self.label is None and not {"bias", "hate"} <= self.tags.keys():
                 raise ValueError(f"a {self.use} file needs label, hate and not_hate, or the tags bias and hate")
         elif self.label is not None:
-            raise ValueError(f"only use: {LABELLED} and use: {CHALLENGE} take a label, and this use is {self.use!r}")
+            uses = f"{LABELLED}, {SUPPLEMENTARY} and {CHALLENGE}"
+            raise ValueError(f"only the uses {uses} take a label, and this use is {self.use!r}")
         if self.use == SENTIMENT and SENTIMENT not in self.tags:
             raise ValueError(f"a {SENTIMENT} file needs the tag {SENTIMENT}")
         if _LABELS in self.tags:

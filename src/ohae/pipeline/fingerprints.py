@@ -64,7 +64,8 @@ def write_fingerprints() -> None:
         _write(layout.variant_code(name), _mitigations_fingerprint(f"variants.{name}", variant))
     for name, method in _entries("trials", "methods").items():
         _write(layout.method_code(name), _mitigations_fingerprint(f"trials.methods.{name}", method))
-    _write(layout.MITIGATIONS_CODE, _mitigations_fingerprint("", dict.fromkeys(built_in_mitigations())))
+    every = dict.fromkeys(built_in_mitigations()) | _optional_block("release", "packaged", "recipe")
+    _write(layout.MITIGATIONS_CODE, _mitigations_fingerprint("release.packaged.recipe", every))
     for name, encoder in _entries("encoders").items():
         folder = Path(str(encoder.get("checkpoint")))
         _write(layout.checkpoint_files(name), file_hashes(folder.glob("[!.]*"), folder))
@@ -126,6 +127,13 @@ def _mitigations_fingerprint(key: str, variant: Mapping[str, Any]) -> dict[str, 
 def _entries(*keys: str) -> dict[str, dict[str, Any]]:
     entries: dict[str, dict[str, Any]] = validated(dict[Name, dict[str, Any]], keys)
     return entries
+
+
+def _optional_block(*keys: str) -> dict[str, Any]:
+    block: dict[str, Any] = validated(dict[str, Any], [])
+    for depth, key in enumerate(keys, 1):
+        block = validated(dict[str, Any], keys[:depth]) if key in block else {}
+    return block
 
 
 def _file_of(module: str) -> Path:

@@ -24,7 +24,7 @@ Selector = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)
 
 
 class ScrapeSettings(Settings):
-    user_agent: str = Field(default="ohae/0.1 (research on hate-speech classifiers)", pattern=r"^[!-~][ -~]*$")
+    user_agent: str = Field(default="ohae/0.2 (research on hate-speech classifiers)", pattern=r"^[!-~][ -~]*$")
     delay_seconds: float = Field(default=1.0, ge=0)
     timeout_seconds: float = Field(default=30.0, gt=0)
     retries: int = Field(default=5, ge=0)

@@ -16,6 +16,7 @@ from ohae.training.mitigation import PLUGIN_KEY, mitigation_class
 _TWELVE_LAYERS = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "google-bert/bert-base-multilingual-cased",
+    "FacebookAI/xlm-roberta-base",
     "klue/bert-base",
     "klue/roberta-base",
     "skt/kobert-base-v1",
