@@ -12,9 +12,12 @@ from ohae.sampling.verdicts import Verdict, read_verdicts
 from ohae.scrape.store import PageStore
 from support.project import ROOT, Project
 
-pytestmark = pytest.mark.parametrize(
-    "stored", sorted(Path(__file__).with_name("releases").iterdir()), ids=lambda p: p.name
-)
+RELEASES = Path(__file__).with_name("releases")
+
+
+@pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
+def stored(request):
+    return request.param
 
 
 def test_a_model_with_every_kind_of_member_gives_the_scores_that_it_gave(stored):
@@ -22,6 +25,15 @@ def test_a_model_with_every_kind_of_member_gives_the_scores_that_it_gave(stored)
     assert {row.text: row.score for row in model.predict(scores)} == pytest.approx(scores, abs=1e-5)
     assert model.threshold == 0.35
     assert model.explain("여자 배구", samples=1).method == "soc"
+
+
+@pytest.mark.parametrize("path", sorted(RELEASES.glob("*/predictions.json")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("name", ["model", "corrected", "exported"])
+def test_outputs_levels_lists_corrections_and_exports_give_what_they_gave(path, name):
+    expected = json.loads(path.read_bytes())[name]
+    for row, then in zip(ohae.load(path.parent / name).predict(expected), expected.values(), strict=True):
+        assert row.scores == pytest.approx(then["scores"], abs=1e-5)
+        assert (list(row.flags), row.action, row.decided_by) == (then["flags"], then["action"], then["decided_by"])
 
 
 def test_the_parameters_pass_the_checks(stored, tmp_path):
