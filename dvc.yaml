@@ -245,9 +245,10 @@ stages:
   score_release:
     foreach: [valid, test]
     do:
-      cmd: python stages/score.py data/models/release data/logits/release ${item}
-      deps: [data/code/score.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
-        data/models/release, "data/suites/${item}"]
+      cmd: python stages/score_release.py ${item}
+      deps: [data/code/score_release.txt, data/code/kinds/ngram.txt, data/models/release, metrics/release/choice.json,
+        "data/logits/${item}/variants", "data/suites/${item}"]
+      params: [seeds]
       outs: ["data/logits/${item}/release"]
 
   transfer:

@@ -9,7 +9,7 @@ from benchmarks.project import comments, made, megabytes
 from benchmarks.scoring import SCORED_ALONE, against_pipeline
 from ohae.files import read_json
 from ohae.pipeline import layout
-from ohae.pipeline.releasing import ENCODER
+from ohae.pipeline.release_scores import ENCODER
 
 
 def benchmark() -> Result:

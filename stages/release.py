@@ -8,7 +8,8 @@ from ohae.pipeline import layout, params
 from ohae.pipeline.card_figures import card_figures
 from ohae.pipeline.cards import provenance
 from ohae.pipeline.release_rule import WEIGHTED_SUM, rule_terms
-from ohae.pipeline.releasing import ENCODER, release_model
+from ohae.pipeline.release_scores import ENCODER
+from ohae.pipeline.releasing import release_model
 from ohae.pipeline.stage import run, save_metrics
 from ohae.pipeline.suites import load_suite, stored_scores
 from ohae.pipeline.training_inputs import TrainingLog

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.special import expit, logit
+from sklearn.metrics import f1_score
 
 import ohae
 from ohae.corpora.outputs import tasks_of
@@ -14,6 +15,7 @@ from ohae.models.loading import load_classifier
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
 from ohae.pipeline.release_rule import best_share, rule_terms
+from ohae.pipeline.release_scores import release_scorer
 from ohae.pipeline.release_settings import BlendSettings, ReleaseSettings
 from ohae.pipeline.releasing import release_model
 from ohae.sampling.keyword_lists import KeywordLists
@@ -85,6 +87,22 @@ def test_each_output_is_calibrated_on_the_rows_that_have_its_label():
     assert outputs["age"] == Output()
 
 
+def test_a_threshold_suits_every_corpus_and_not_only_the_main_one():
+    rng = np.random.default_rng(0)
+    main, other = rng.normal(0, 2, 2000), rng.normal(0, 2, 6000)
+    # At the same margin, a text of the other corpus is far less often hate.
+    is_hate, also = rng.random(2000) < expit(main + 1), rng.random(6000) < expit(other - 2)
+    further = [*rows("가" * also.sum(), labels={"hate": True}), *rows("나" * (~also).sum(), labels={"hate": False})]
+    suite = suite_of("다" * is_hate.sum(), "라" * (~is_hate).sum(), further=further)
+    margins = {"valid": np.r_[main[is_hate], main[~is_hate]], "further": np.r_[other[also], other[~also]]}
+    output = calibrated(suite, scores_of(suite, margins), "platt", "best_f1")["valid"].outputs["hate"]
+    assert (output.slope, output.intercept) == pytest.approx((1, 1), abs=0.15)
+
+    labels, scores = np.r_[is_hate, also], expit(output.calibrated(np.r_[main, other]))
+    best = max(f1_score(labels, scores >= threshold) for threshold in np.linspace(0.1, 0.9, 17))
+    assert f1_score(labels, scores >= output.threshold) > best - 0.01 > f1_score(labels, scores >= 0.45)
+
+
 @pytest.mark.parametrize(("blend_sum", "share"), [(0.71, 0), (0.73, 0.5)])
 def test_a_blend_is_released_only_if_it_clearly_wins(blend_sum, share):
     assert best_share({0: 0.7, 0.3: 0.6, 0.5: blend_sum}, SETTINGS.blend) == share
@@ -99,6 +117,8 @@ def test_the_saved_model_scores_as_the_rule_decided(shares, tmp_path):
     scores = {name: Scores.of(encoder, each.records) for name, each in suite.sets.items()}
     released = release_model(tmp_path / "random", records, suite, scores, settings, tmp_path / "release")
     assert released.ngram_share == sum(shares)
+    stored = release_scorer(tmp_path / "release")(records, scores["valid"])
+    assert stored.margins() == pytest.approx(released.scores["valid"].margins())
 
     saved = {"release": released.scores} | ({"release/members/encoder": released.encoder_scores} if shares else {})
     for folder, decided in saved.items():

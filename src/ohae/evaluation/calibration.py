@@ -1,11 +1,11 @@
 """Fitting each output's calibration and threshold. It is given the valid sets and nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from ohae.corpora.outputs import HATE, TOXIC
@@ -29,9 +29,19 @@ def calibrated(
     """The same scores, by set, with a calibration for each output that the suite has enough labels for."""
     outputs = {}
     for output in scores[suite.reference].outputs:
-        raw, positive = _labelled_margins(suite, scores, output)
-        if output == HATE or min(positive.sum(), (~positive).sum()) >= _LEAST_OF_EACH_CLASS:
-            outputs[output] = fitted_output(raw, positive, method, rule, suite.settings.recall)
+        every = [name for name in suite.labelled if output in suite.sets[name].labels]
+        # Corpora draw the lines of `hate` and `toxic` in different places, so those two scores follow the main one.
+        main = [suite.reference] if output in (HATE, TOXIC) and suite.reference in every else every
+        raw, positive = _labelled_margins(suite, scores, output, main)
+        if output != HATE and min(positive.sum(), (~positive).sum()) < _LEAST_OF_EACH_CLASS:
+            continue
+        outputs[output] = fitted_output(raw, positive, method, rule, suite.settings.recall)
+        if rule == "best_f1" and main != every:
+            # The main corpus alone is so often abusive that its best threshold would flag everyday speech.
+            pooled = fitted_output(
+                *_labelled_margins(suite, scores, output, every), method, rule, suite.settings.recall
+            )
+            outputs[output] = _flagging_as(pooled, outputs[output])
     return {name: replace(each, calibration=outputs) for name, each in scores.items()}
 
 
@@ -47,15 +57,22 @@ def fitted_output(raw: Floats, positive: Flags, method: Calibration, rule: Thres
         "at_recall": threshold_at_recall(positive, scores, np.ones((1, len(raw))), recall)[0],
         "half": USUAL_THRESHOLD,
     }[rule]
-    steps = min(max(int(threshold * _THRESHOLD_STEPS), 1), _THRESHOLD_STEPS - 1)
-    return Output(slope=slope, intercept=intercept, threshold=steps / _THRESHOLD_STEPS)
+    return Output(slope=slope, intercept=intercept, threshold=_rounded_down(threshold))
 
 
-def _labelled_margins(suite: Suite, scores: Mapping[str, Scores], output: str) -> tuple[Floats, Flags]:
-    """Corpora draw the lines of `hate` and `toxic` in different places, so those two follow the main corpus alone."""
-    names = [name for name in suite.labelled if output in suite.sets[name].labels]
-    if output in (HATE, TOXIC) and suite.reference in names:
-        names = [suite.reference]
+def _flagging_as(other: Output, output: Output) -> Output:
+    """`output`, with the threshold at which it flags the texts that `other` flags."""
+    raw = (logit(other.threshold) - other.intercept) / other.slope
+    return output.model_copy(update={"threshold": _rounded_down(expit(output.calibrated(raw)))})
+
+
+def _rounded_down(threshold: float) -> float:
+    return min(max(int(threshold * _THRESHOLD_STEPS), 1), _THRESHOLD_STEPS - 1) / _THRESHOLD_STEPS
+
+
+def _labelled_margins(
+    suite: Suite, scores: Mapping[str, Scores], output: str, names: Sequence[str]
+) -> tuple[Floats, Flags]:
     raw, positive = [np.empty(0)], [np.empty(0, dtype=np.bool_)]
     for name in names:
         labelled, is_positive = suite.sets[name].labels[output]

@@ -1,7 +1,7 @@
 """From one trained variant to a calibrated model: its encoder alone, or blended with n-grams fitted on its rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,10 +15,8 @@ from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
 from ohae.pipeline import params
 from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
+from ohae.pipeline.release_scores import ENCODER, NGRAM, blended
 from ohae.pipeline.release_settings import ReleaseSettings
-
-ENCODER, NGRAM = "encoder", "ngram"
-"""A blend's members. The encoder is a calibrated model by itself."""
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,15 @@ def release_model(
         ngram = NgramClassifier.fit(rows, list(map(task_of, outputs)), settings.blend.ngram or params.NGRAM.read())
         members = {name: {ENCODER: alone[name], NGRAM: Scores.of(ngram, s.records)} for name, s in valid.sets.items()}
         blends = {share: _combinations(alone[valid.reference], share) for share in settings.blend.shares}
-        blended = {share: {name: _blended(blends[share], m) for name, m in members.items()} for share in blends}
-        terms |= {share: rule_terms(valid, [blended[share]], settings) for share in blends}
+        by_share = {share: {name: blended(blends[share], m) for name, m in members.items()} for share in blends}
+        terms |= {share: rule_terms(valid, [by_share[share]], settings) for share in blends}
     share = best_share({share: found[WEIGHTED_SUM] for share, found in terms.items()}, settings.blend)
     if not share:
         copy_folder(encoder, folder)
         set_outputs(folder, outputs)
         return Released(0, terms, alone, alone)
 
-    joint = calibrated_as_released(valid, blended[share], settings)
+    joint = calibrated_as_released(valid, by_share[share], settings)
     with TemporaryDirectory() as saved:
         copy_folder(encoder, Path(saved, ENCODER))
         set_outputs(Path(saved, ENCODER), outputs)
@@ -66,8 +64,3 @@ def _combinations(encoder: Scores, share: float) -> list[Combination]:
         Combination(task=task_of(name), rule="logits", weights={ENCODER: output.slope * (1 - share), NGRAM: share})
         for name, output in encoder.outputs.items()
     ]
-
-
-def _blended(combinations: Sequence[Combination], members: dict[str, Scores]) -> Scores:
-    logits = {name: scores.logits for name, scores in members.items()}
-    return replace(members[ENCODER], logits={each.task: each.logits(logits) for each in combinations}, calibration={})
