@@ -235,8 +235,9 @@ stages:
 
   release:
     cmd: python stages/release.py
-    deps: [data/code/release.txt, data/trained/variants, data/training, data/logits/valid/variants, data/suites/valid,
-      data/sampler, data/keywords.json, data/comments/provenance.json, data/corpus/credits.json, data/note.txt]
+    deps: [data/code/release.txt, data/code/mitigations.txt, data/trained/variants, data/training,
+      data/logits/valid/variants, data/suites/valid, data/sampler, data/keywords.json, data/comments/provenance.json,
+      data/corpus/credits.json, data/note.txt]
     params: [release, ngram, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/models/release]
     metrics:
@@ -266,14 +267,15 @@ stages:
 
   distil:
     cmd: python stages/distil.py
-    deps: [data/code/distil.txt, data/distillation/texts.jsonl, data/distillation/logits]
+    deps: [data/code/distil.txt, data/code/mitigations.txt, data/distillation/texts.jsonl, data/distillation/logits]
     params: [release]
     outs: [data/trained/student]
 
   package:
     cmd: python stages/package.py
-    deps: [data/code/package.txt, data/code/kinds/hashed.txt, data/trained/student, data/distillation/texts.jsonl,
-      data/suites/valid, data/keywords.json, data/comments/provenance.json, data/corpus/credits.json]
+    deps: [data/code/package.txt, data/code/mitigations.txt, data/code/kinds/hashed.txt, data/trained/student,
+      data/distillation/texts.jsonl, data/suites/valid, data/keywords.json, data/comments/provenance.json,
+      data/corpus/credits.json]
     params: [release, evaluate, bootstrap, domains]
     outs: [data/models/packaged]
 
@@ -302,7 +304,7 @@ stages:
     cmd: python stages/report.py
     deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/data/sets.json, data/curves,
       data/note.txt]
-    params: [evaluate, variants, seeds, prepare, train.encoder, "encoders.${train.encoder}"]
+    params: [evaluate, variants, seeds, prepare, train, "encoders.${train.encoder}"]
     outs:
       - metrics/README.md: {cache: false}
       - metrics/plots: {cache: false}

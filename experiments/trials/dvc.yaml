@@ -136,7 +136,8 @@ stages:
     do:
       wdir: ../..
       cmd: python stages/release_trial.py seeds release-${item} data/training/${trials.released}
-      deps: [data/code/release_trial.txt, data/code/kinds/encoder.txt, "data/trials/seeds/trained/release-${item}",
+      deps: [data/code/release_trial.txt, data/code/mitigations.txt, data/code/kinds/encoder.txt,
+        "data/trials/seeds/trained/release-${item}",
         "data/training/${trials.released}", data/suites/valid, data/keywords.json]
       params: &releasing [release, ngram, evaluate, bootstrap, domains]
       outs: ["data/trials/seeds/released/release-${item}"]
@@ -191,7 +192,8 @@ stages:
     do:
       wdir: ../..
       cmd: python stages/release_trial.py left_out ${key} data/trials/left_out/inputs/${key}
-      deps: [data/code/release_trial.txt, data/code/kinds/encoder.txt, "data/trials/left_out/trained/${key}",
+      deps: [data/code/release_trial.txt, data/code/mitigations.txt, data/code/kinds/encoder.txt,
+        "data/trials/left_out/trained/${key}",
         "data/trials/left_out/inputs/${key}", data/suites/valid, data/keywords.json]
       params: *releasing
       outs: ["data/trials/left_out/released/${key}"]

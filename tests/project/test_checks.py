@@ -133,13 +133,13 @@ def test_spoiling_any_one_key_is_refused_by_that_key(refusal):
     tried, missed = 0, {}
     for key, value in keys_and_values(DEFAULTS):
         for wrong in spoiled(key, value):
-            said, tried = refusal({key: wrong}, trials=True) or "", tried + 1
+            said, tried = (refusal({key: wrong}, trials=True) or "").replace(": ", "."), tried + 1
             # A rule on several keys names their block, and the key or the value within it.
             block, _, last = key.rpartition(".")
             if not (key in said or (block and block in said and (last in said or "nothing" in said))):
                 missed[f"{key} = {wrong}"[:200]] = said
     assert tried > 500
-    assert missed == {}
+    assert not missed, "\n".join(f"{change}: {said}" for change, said in missed.items())
 
 
 @pytest.mark.parametrize(

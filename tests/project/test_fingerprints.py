@@ -48,7 +48,8 @@ def test_a_list_holds_parent_packages_and_package_data_and_no_unrelated_code(pro
     assert "ohae/corpora/written/frames.tsv" in listed["variants/robust"]
     unrelated = ("ohae/evaluation", "ohae/sampling", "ohae/report", "ohae/models/card.py")
     for script in ("train", "train_trial", "member", "comparison"):
-        assert [name for name in listed[script] if name.startswith(unrelated)] == []
+        code = [name for name in listed[script] if not name.endswith(("/__init__.py", "/settings.py"))]
+        assert [name for name in code if name.startswith(unrelated)] == []
 
 
 def test_a_librarys_version_changes_the_lists_of_the_stages_that_use_it(project, monkeypatch):

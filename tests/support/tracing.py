@@ -27,6 +27,9 @@ def start():
 
     def write(path):
         modules = [module.__file__ for name, module in sys.modules.items() if name.split(".")[0] == "ohae"]
+        if not keys:  # Then only this tracer wanted it.
+            modules.remove(params_file.__file__)
+            opened.discard(Path(params_file.__file__))
         files = [file for file in map(Path, [*modules, *opened]) if file.is_relative_to(Path.cwd()) and file.is_file()]
         names = sorted({file.relative_to(Path.cwd()).as_posix() for file in files if file.suffix != ".pyc"})
         path.write_text(json.dumps({"command": " ".join(sys.argv), "files": names, "keys": sorted(keys)}), "utf-8")

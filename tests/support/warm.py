@@ -10,6 +10,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 
 _LIBRARIES = """scipy.stats sklearn.linear_model sklearn.ensemble sklearn.feature_extraction.text matplotlib.figure
 matplotlib.backends.backend_agg pydantic torch torch._dynamo accelerate transformers.models.auto.modeling_auto
@@ -52,9 +53,10 @@ def _supervise(connection):
         os.close(stream)
 
     def pass_on_signals():
-        while number := connection.recv(1):
-            os.kill(stage, number[0])
-        os.kill(stage, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            while number := connection.recv(1):
+                os.kill(stage, number[0])
+            os.kill(stage, signal.SIGKILL)
 
     threading.Thread(target=pass_on_signals, daemon=True).start()
     connection.sendall(array.array("i", [os.waitstatus_to_exitcode(os.waitpid(stage, 0)[1])]))

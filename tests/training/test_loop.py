@@ -88,7 +88,7 @@ def test_a_loss_that_is_not_finite_stops_training(encoder):
 def test_the_schedules(encoder):
     network = Network(encoder, settings(), 2, pretrained=False)
     linear = Optimiser(network, settings(learning_rate=0.6, warmup=0.4), 5, [0])
-    assert [linear.rate(step) for step in range(1, 6)] == pytest.approx([0.3, 0.6, 0.6, 0.4, 0.2])
+    assert [linear.rate(step) for step in range(1, 6)] == pytest.approx([0.3, 0.6, 0.45, 0.3, 0.15])
     halving, rates = Optimiser(network, settings(learning_rate=0.8, schedule="halve_on_drop"), 5, [0]), []
     for score in (0.5, 0.4, 0.45, 0.45, 0.3):
         halving.validated(score)

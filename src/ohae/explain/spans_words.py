@@ -2,9 +2,8 @@
 
 import re
 from functools import cache
-from pathlib import Path
 
-from ohae.corpora import groups
+from ohae.corpora import groups, written
 from ohae.text.normalise import Span, normalise
 
 MASK = "*"
@@ -66,8 +65,7 @@ def masked(text: str, spans: list[Span]) -> str:
 
 @cache
 def _plain_name() -> re.Pattern[str]:
-    table = (Path(groups.__file__).parent / "written" / "terms.tsv").read_text(encoding="utf-8")
-    is_slur = {cells[0]: cells[2] == "1" for line in table.splitlines()[1:] if line and (cells := line.split("\t"))}
+    is_slur = {term.text: term.is_slur for term in written.terms()}
     terms = {term for each in groups.GROUPS.values() for term in each if not term.endswith(_SLUR_ENDINGS)}
     names = {term for term in (terms - set(_OTHER_SLURS)) | is_slur.keys() if not is_slur.get(term)}
     choices = "|".join(" ?".join(map(re.escape, name.split())) for name in sorted(names, key=lambda n: (-len(n), n)))

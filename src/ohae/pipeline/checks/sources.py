@@ -35,7 +35,7 @@ def check_sources(parameters: Parameters) -> None:
     require_once("domains", domains, not_sets)
     for use in (LABELLED, *domains):
         if not sources.used_for(use):
-            raise refusal("sources", f"no source has use: {use}")
+            raise refusal("sources" if use == LABELLED else f"domains.{use}", f"no source has use: {use}")
     require_once("sources", [*domains, *sources.used_for(CHALLENGE), *sources.used_for(SUPPLEMENTARY)], not_sets)
     require_once("sources.files", sources.used_for(KEYWORDS), _NOT_LISTS)
     require_known("sample.substitute_in", parameters.sample.substitute_in, domains)
