@@ -257,7 +257,7 @@ stages:
     deps: [data/code/transfer.txt, data/code/mitigations.txt, metrics/release/choice.json, data/training, data/keywords.json,
       data/comments, data/corpus, data/supplementary, data/domains/pool]
     params: [release, domains]
-    outs: [data/distillation/texts.jsonl]
+    outs: [data/distillation/texts.jsonl, data/distillation/harmless.jsonl]
 
   teach:
     cmd: python stages/teach.py
@@ -267,15 +267,16 @@ stages:
 
   distil:
     cmd: python stages/distil.py
-    deps: [data/code/distil.txt, data/code/mitigations.txt, data/distillation/texts.jsonl, data/distillation/logits]
+    deps: [data/code/distil.txt, data/code/mitigations.txt, data/distillation/texts.jsonl,
+      data/distillation/harmless.jsonl, data/distillation/logits]
     params: [release]
     outs: [data/trained/student]
 
   package:
     cmd: python stages/package.py
     deps: [data/code/package.txt, data/code/mitigations.txt, data/code/kinds/hashed.txt, data/trained/student,
-      data/distillation/texts.jsonl, data/suites/valid, data/keywords.json, data/comments/provenance.json,
-      data/corpus/credits.json]
+      data/distillation/texts.jsonl, data/distillation/harmless.jsonl, data/suites/valid, data/keywords.json,
+      data/comments/provenance.json, data/corpus/credits.json]
     params: [release, evaluate, bootstrap, domains]
     outs: [data/models/packaged]
 

@@ -1,4 +1,6 @@
-"""Fit the packaged model to the release's scores."""
+"""Fit the packaged model to the release's scores, and to a score of 0 on the harmless texts."""
+
+import numpy as np
 
 from ohae.corpora.records import read_records
 from ohae.models.scores import Scores
@@ -10,9 +12,11 @@ from ohae.training.student import fit_student
 
 def main() -> None:
     settings, teacher = params.RELEASE.read().packaged, Scores.load(layout.TEACHER_LOGITS)
-    records = read_records(layout.DISTILLATION_TEXTS)
-    targets = soft_targets(records, teacher, settings.label_share)
-    fit_student([r.text for r in records], targets, list(teacher.outputs), settings.student).save(layout.STUDENT)
+    taught, harmless = read_records(layout.DISTILLATION_TEXTS), read_records(layout.DISTILLATION_HARMLESS)
+    targets = np.pad(soft_targets(taught, teacher, settings.label_share), ((0, len(harmless)), (0, 0)))
+    weights = [1] * len(taught) + [settings.harmless_weight] * len(harmless)
+    texts = [record.text for record in (*taught, *harmless)]
+    fit_student(texts, targets, list(teacher.outputs), settings.student, weights).save(layout.STUDENT)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def main() -> None:
     scores = calibrated_as_released(valid, raw, settings)
     copy_folder(layout.STUDENT, layout.PACKAGED)
     set_outputs(layout.PACKAGED, scores[valid.reference].outputs)
-    data = provenance(read_records(layout.DISTILLATION_TEXTS))
+    data = provenance(read_records(layout.DISTILLATION_TEXTS) + read_records(layout.DISTILLATION_HARMLESS))
     write_card(layout.PACKAGED, _METHOD, data, card_figures(valid, scores), settings.calibration != "none")
 
 

@@ -85,7 +85,7 @@ def test_no_held_out_sentence_is_in_any_training_input(project):
     data = project.folder / "data"
     held_out = [r for pattern in ("suites/*/*", "challenge/*") for p in data.glob(pattern) for r in read_records(p)]
     inputs = [*data.glob("training/*/rows.jsonl"), *data.glob("domains/pool/*"), data / "comments/tasks/train.jsonl"]
-    inputs.append(data / "distillation/texts.jsonl")
+    inputs += data.glob("distillation/*.jsonl")
     seen = {fingerprint(record.text) for path in inputs for record in read_records(path)}
     assert seen & set(map(fingerprint, PLANTED))
     assert len(held_out) > 200

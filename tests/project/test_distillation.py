@@ -6,7 +6,7 @@ from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
-from ohae.pipeline.distillation import soft_targets, transfer_texts
+from ohae.pipeline.distillation import harmless_texts, soft_targets, transfer_texts
 from ohae.pipeline.release_settings import PackagedSettings
 from ohae.training.mitigation import Resources
 
@@ -32,3 +32,11 @@ def test_the_student_reads_the_releases_rows_and_the_asked_amounts_of_further_te
     texts = transfer_texts([own, own], resources, PackagedSettings(unlabelled=9, pool={"news": 4}))
     assert texts[0] == own
     assert [record.text.split()[0] for record in texts] == ["댓글"] * 3 + ["news"] * 4
+
+
+def test_a_sentence_that_the_release_scores_is_not_also_taught_as_harmless():
+    pool = [row(f"뉴스 {n}") for n in range(9)]
+    resources = Resources(None, {"news": pool, "petition": [row("청원")]}, {})
+    assert len(harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 1}))) == 1
+    found = harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 5}))
+    assert sorted(record.text for record in found) == ["뉴스 7", "뉴스 8"]

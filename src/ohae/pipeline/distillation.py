@@ -16,17 +16,23 @@ from ohae.training.mitigation import Resources, mitigated_rows
 
 def transfer_texts(rows: Sequence[Record], resources: Resources, settings: PackagedSettings) -> list[Record]:
     """The release's own `rows`, and the further texts that `settings` asks for, each once."""
-
-    def some(offered: Sequence[Record], amount: int) -> list[Record]:
-        return sorted(offered, key=lambda record: draw("transfer", record.text))[:amount]
-
-    further = some(resources.corpora[UNLABELLED], settings.unlabelled)
+    further = _some(resources.corpora[UNLABELLED], settings.unlabelled)
     for domain, amount in settings.pool.items():
-        further += some(resources.domains[domain], amount)
+        further += _some(resources.domains[domain], amount)
     by_text: dict[str, Record] = {}
     for record in (*rows, *mitigated_rows(further, settings.recipe.mitigations, resources)):
         by_text.setdefault(record.text, record)
     return list(by_text.values())
+
+
+def harmless_texts(taught: Sequence[Record], resources: Resources, settings: PackagedSettings) -> list[Record]:
+    """Pool sentences that are not among the `taught` ones. They cost no scoring by the release."""
+    known = {record.text for record in taught}
+    return [
+        record
+        for domain, amount in settings.harmless.items()
+        for record in _some([each for each in resources.domains[domain] if each.text not in known], amount)
+    ]
 
 
 def soft_targets(records: Sequence[Record], teacher: Scores, label_share: float) -> Floats:
@@ -35,3 +41,7 @@ def soft_targets(records: Sequence[Record], teacher: Scores, label_share: float)
     labels = np.array([[record.labels.get(output, np.nan) for output in teacher.outputs] for record in records], float)
     shares = label_share * np.minimum([[record.tags.get("weight", 1)] for record in records], 1)
     return np.where(np.isnan(labels), scores, scores + shares * (labels - scores))
+
+
+def _some(offered: Sequence[Record], amount: int) -> list[Record]:
+    return sorted(offered, key=lambda record: draw("transfer", record.text))[:amount]

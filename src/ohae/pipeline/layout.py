@@ -38,6 +38,7 @@ MEMBER_LOGITS = LOGITS / "members"
 COMPARISON_LOGITS = LOGITS / "comparisons"
 
 DISTILLATION_TEXTS = DATA / "distillation/texts.jsonl"
+DISTILLATION_HARMLESS = DATA / "distillation/harmless.jsonl"
 TEACHER_LOGITS = DATA / "distillation/logits/texts.json"
 STUDENT = DATA / "trained/student"
 

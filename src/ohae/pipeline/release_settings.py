@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field, NonNegativeInt
+from pydantic import AliasChoices, Field, NonNegativeInt, PositiveFloat
 
 from ohae.evaluation.calibration import Calibration, ThresholdRule
 from ohae.models.settings import NgramSettings
@@ -37,6 +37,10 @@ class PackagedSettings(Settings):
     """How many unlabelled comments."""
     pool: dict[Name, NonNegativeInt] = Field(default_factory=dict)
     """How many sentences of each domain's pool."""
+    harmless: dict[Name, NonNegativeInt] = Field(default_factory=dict)
+    """How many more of each pool's sentences it learns as harmless, whatever the release would say."""
+    harmless_weight: PositiveFloat = 0.5
+    """Of each of those in the loss. No one has read the pools, so a few are not harmless."""
     recipe: VariantSettings = VariantSettings()
     """Mitigations that add to those texts and reword them."""
     label_share: float = Field(default=0.3, ge=0, le=1)

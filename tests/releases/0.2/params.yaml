@@ -207,14 +207,15 @@ release:
   threshold: best_f1
   packaged:
     unlabelled: 50000
-    pool: {petition: 6000, news: 4000, conversation: 12000}
+    pool: {petition: 3000, news: 3000, conversation: 12000}
+    harmless: {petition: 15000, news: 1000, conversation: 12000}
     recipe:
       supplement: {}
-      written: {fills: 12, copies: 1}
+      written: {fills: 9, copies: 1}
       swap_groups: {amount: 1500}
-      disguise: {abusive: 12000, harmless: 8000}
-      pad: {amount: 6000}
-    label_share: 0.3
+      disguise: {abusive: 11000, harmless: 7000}
+      pad: {amount: 3500}
+    label_share: 0.25
 
 evaluate:
   recall: 0.8

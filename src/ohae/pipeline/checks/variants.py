@@ -42,6 +42,7 @@ def check_variants(parameters: Parameters) -> None:
 def check_packaged(parameters: Parameters) -> None:
     key, packaged = "release.packaged", parameters.release.packaged
     require_known(f"{key}.pool", packaged.pool, parameters.domains)
+    require_known(f"{key}.harmless", packaged.harmless, parameters.domains)
     recipe, outputs = packaged.recipe, [name for variant in parameters.variants.values() for name in variant.outputs]
     require_known(f"{key}.student.output_weights", packaged.student.output_weights, [*MEANINGS, *outputs])
     unused = [name for name in VariantSettings.model_fields if name in recipe.model_fields_set]

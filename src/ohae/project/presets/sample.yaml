@@ -40,6 +40,7 @@ release.blend.shares: [0.5]
 release.packaged:
   unlabelled: 0
   pool: {petition: 20, news: 20, conversation: 20}
+  harmless: {news: 10}
   recipe:
     written: {fills: 1, copies: 0}
   student: {epochs: 2, batch_size: 32, shape: {rows: 30000, dimension: 16, channels: 16, hidden: 32, buckets: 32768}}
