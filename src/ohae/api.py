@@ -302,8 +302,9 @@ def load(
 def _as_texts(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str):
         return [texts]
-    # Iterating over a table or a dict would score the names of its columns.
-    if isinstance(texts, Mapping) or hasattr(type(texts), "columns"):
+    # Iterating over a table would score the names of its columns. Any other dict's keys are its texts.
+    columns = list(texts.values()) if isinstance(texts, Mapping) else []
+    if (columns and all(isinstance(each, list | tuple) for each in columns)) or hasattr(type(texts), "columns"):
         raise OhaeError(f'texts is a whole {type(texts).__name__}: give its column of texts, such as table["text"]')
     try:
         return iter(texts)

@@ -132,9 +132,10 @@ def test_a_changed_setting_splits_only_its_own_domain_again(template, calls):
 def test_own_keywords_get_an_unreviewed_set_and_leave_the_others_alone(template, flagging):
     audit = ohae.audit(flagging("돛단배"), keywords=["돛단배"])
     sets, (model,) = audit.stress_test["sets"], audit.stress_test["models"]
-    assert {name: sets[name]["rows"] for name in DOMAINS} == {name: len(rows) for name, rows in drawn(template).items()}
+    natural = {name: sum(row.tags["origin"] == "natural" for row in rows) for name, rows in drawn(template).items()}
+    assert {name: sets[name]["rows"] for name in DOMAINS} == natural
     rates = {name: found["fpr"]["value"] for name, found in model["sets"].items()}
-    assert rates == {**dict.fromkeys(DOMAINS, 0), "your_keywords": 1}
+    assert rates == {**dict.fromkeys(DOMAINS, 0), "conversation_substituted": 0, "your_keywords": 1}
     assert f"{sets['your_keywords']['rows']} in your keywords" in audit.summary().partition("unreviewed")[2]
     assert len(audit.above(0.5)) == 1
 

@@ -9,8 +9,8 @@ from ohae.corpora.tasks import CLASSES
 from ohae.ensemble.members import aligned_logits
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.errors import OhaeError
-from ohae.evaluation.comparisons import ComparisonSettings
 from ohae.models.scores import Scores
+from ohae.training.comparisons import ComparisonSettings
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from support.toys import harmless_comments
 
 
 def by_number(texts):
-    return [int("0" + text.partition("번")[0].strip()) / 1000 for text in texts]
+    return [int("0" + text.partition("번")[0].strip(" *")) / 1000 for text in texts]
 
 
 @pytest.mark.parametrize("rate", [0.001, 0.02, 0.3])

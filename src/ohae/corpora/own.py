@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from ohae.corpora.aihub import read_dialogues
 from ohae.corpora.outputs import HATE, NOT_HATE
@@ -22,13 +22,16 @@ _LABELS = "labels"
 _TAG_CLASSES = {SENTIMENT: ("negative", "neutral", "positive")} | CLASSES
 
 
-def _as_labels(value: Any) -> Any:
-    """YAML gives one label or a list of them, and reads `1` and `true` as a number and a boolean."""
-    labels = value if isinstance(value, list | tuple) else [value]
-    return [str(label).lower() if isinstance(label, bool) else label for label in labels]
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, bool | list | tuple) else [value]
 
 
-Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
+Labels = Annotated[StrictBool | tuple[StrictBool | str, ...], BeforeValidator(_listed)]
+"""YAML gives one label or a list of them, and reads `1` and `true` as a number and a boolean."""
+
+
+def _folded(labels: Labels) -> set[str]:
+    return {fold_label(str(label)) for label in ([labels] if isinstance(labels, bool) else labels)}
 
 
 class FileSource(Settings):
@@ -49,9 +52,10 @@ class FileSource(Settings):
 
     @model_validator(mode="after")
     def _check_labels(self) -> Self:
-        if len({self.label is not None, bool(self.hate), bool(self.not_hate)}) > 1:
+        hate, not_hate = _folded(self.hate), _folded(self.not_hate)
+        if len({self.label is not None, bool(hate), bool(not_hate)}) > 1:
             raise ValueError("label, hate and not_hate go together: name the column and the labels that mean each")
-        if both := set(map(fold_label, self.hate)) & set(map(fold_label, self.not_hate)):
+        if both := hate & not_hate:
             raise ValueError(f"{quote(sorted(both))} cannot mean both hate and not_hate")
         if self.use == SUPPLEMENTARY:
             if self.label is None:
@@ -121,8 +125,8 @@ def _meanings(source: FileSource) -> dict[str, dict[str, str]]:
     """For each tag that holds a class, the class that each label means."""
     meanings = {tag: {label: label for label in _TAG_CLASSES[tag]} for tag in source.tags if tag in _TAG_CLASSES}
     if source.label is not None:
-        meanings[_LABELS] = {fold_label(label): HATE for label in source.hate}
-        meanings[_LABELS] |= {fold_label(label): NOT_HATE for label in source.not_hate}
+        meanings[_LABELS] = dict.fromkeys(sorted(_folded(source.hate)), HATE)
+        meanings[_LABELS] |= dict.fromkeys(sorted(_folded(source.not_hate)), NOT_HATE)
     return meanings
 
 

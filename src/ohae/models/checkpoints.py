@@ -42,7 +42,8 @@ def prepare_encoder(settings: EncoderSettings, folder: Path) -> None:
         raise OhaeError(f"the tokenizer of {settings.checkpoint} reads {unknown:.0%} of Korean text as unknown tokens")
     model.config.update({"pad_token_id": tokenizer.pad_token_id, "bos_token_id": None, "eos_token_id": None})
     model.config.update({"origin": getattr(model.config, "origin", settings.name)})
-    model.save_pretrained(folder)
+    # In its original format, a saved ohae encoder would get its prefix back, and then load as random weights.
+    model.save_pretrained(folder, save_original_format=not Path(settings.name, MANIFEST).is_file())
     tokenizer.save_pretrained(folder)
 
 

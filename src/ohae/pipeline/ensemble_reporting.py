@@ -4,7 +4,7 @@ from ohae.corpora.records import read_records
 from ohae.ensemble.members import require_known
 from ohae.ensemble.selection import Selection
 from ohae.ensemble.settings import EnsembleSettings
-from ohae.evaluation.comparisons import ComparisonSettings, Contrast, compare
+from ohae.evaluation.comparisons import Contrast, compare
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.run_scores import RunScores
 from ohae.evaluation.tasks import ScoredSet
@@ -17,6 +17,7 @@ from ohae.report.ensemble_page import task_page
 from ohae.report.ensemble_plots import plot_confusion, plot_cooccurrence, plot_weights
 from ohae.report.ensemble_results import TaskResults
 from ohae.report.ensemble_submission import write_submission
+from ohae.training.comparisons import ComparisonSettings
 
 
 def report_ensemble(task: str, settings: EnsembleSettings, bootstrap: BootstrapSettings) -> None:

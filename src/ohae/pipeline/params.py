@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from ohae.corpora.published import PublishedSource
     from ohae.ensemble.settings import EnsembleSettings
     from ohae.evaluation.audit.settings import AuditSettings
-    from ohae.evaluation.comparisons import ComparisonSettings
     from ohae.evaluation.description import DescriptionSettings
     from ohae.evaluation.intervals import BootstrapSettings
     from ohae.evaluation.suite import EvaluationSettings
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from ohae.sampling.settings import DomainSettings
     from ohae.scrape.settings import SavedPages, ScrapeSettings, Site
     from ohae.settings import Seeds
+    from ohae.training.comparisons import ComparisonSettings
     from ohae.training.mining import MiningSettings
     from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
     from ohae.training.trials import TrialSettings
@@ -64,5 +64,5 @@ ENCODER_MEMBERS: Entries[MemberSettings] = Entries("members.encoders", "ohae.tra
 BOOSTED_MEMBERS: Entries[BoostSettings] = Entries("members.boosted", "ohae.models.settings:BoostSettings")
 NGRAM_MEMBERS: Entries[NgramSettings] = Entries("members.ngrams", "ohae.models.settings:NgramSettings")
 ENSEMBLE: Block[EnsembleSettings] = Block("ensemble", "ohae.ensemble.settings:EnsembleSettings")
-COMPARISONS: Block[ComparisonSettings] = Block("comparisons", "ohae.evaluation.comparisons:ComparisonSettings")
+COMPARISONS: Block[ComparisonSettings] = Block("comparisons", "ohae.training.comparisons:ComparisonSettings")
 TRIALS: Block[TrialSettings] = Block("trials", "ohae.training.trials:TrialSettings")

@@ -4,7 +4,6 @@ from pydantic import Field
 
 from ohae.ensemble.settings import EnsembleSettings
 from ohae.evaluation.audit.settings import AuditSettings
-from ohae.evaluation.comparisons import ComparisonSettings
 from ohae.evaluation.description import DescriptionSettings
 from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.suite import EvaluationSettings
@@ -22,6 +21,7 @@ from ohae.sampling.restyled import RestyledSettings
 from ohae.sampling.settings import DomainSettings
 from ohae.scrape.settings import ScrapeSettings
 from ohae.settings import Name, Seeds, Settings
+from ohae.training.comparisons import ComparisonSettings
 from ohae.training.mining import MiningSettings
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
 from ohae.training.trials import TrialSettings

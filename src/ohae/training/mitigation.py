@@ -50,6 +50,8 @@ class Mitigation(Settings):
     """Its fields are its parameters. It overrides either method, or both.
 
     Example:
+        >>> from ohae.corpora.records import Record
+        >>> from ohae.training.mitigation import Mitigation
         >>> class Doubled(Mitigation):
         ...     word: str
         ...     def rows(self, records, resources, rng):
