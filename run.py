@@ -229,7 +229,7 @@ def main(arguments: list[str]) -> int:
         return 0
     set_up()
     if job == "test":
-        return python("-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", *rest)
+        return python("-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", "--no-loadscope-reorder", *rest)
     return 0 if job == "setup" else run_pipeline(rest)
 
 

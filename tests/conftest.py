@@ -4,3 +4,8 @@ import os
 os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", DVC_NO_ANALYTICS="1", OMP_NUM_THREADS="1")
 if not os.environ.get("OHAE_TEST_REAL"):
     os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files start first, so that the workers finish together. Each file keeps its own order."""
+    items.sort(key=lambda item: (item.path.name != "test_reruns.py", item.path.parent.name != "pipeline"))

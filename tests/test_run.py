@@ -178,7 +178,7 @@ def test_an_intel_mac_is_told_before_any_work(run, python, monkeypatch):
         ("--force evaluate -s test", "-m dvc repro --force evaluate -s test"),
         ("repro test", "-m dvc repro test"),
         ("repro package", "-m dvc repro package"),
-        ("-x test -k setup", "--dist loadfile -x -k setup"),
+        ("-x test -k setup", "--no-loadscope-reorder -x -k setup"),
         ("setup", ".[dev]"),
     ],
 )

@@ -45,7 +45,8 @@ stages:
   report_methods:
     wdir: ../..
     cmd: python stages/trial_report.py methods
-    deps: [data/code/trial_report.txt, data/trials/methods/logits, data/suites, data/keywords.json, data/note.txt]
+    deps: [data/code/trial_report.txt, data/code/mitigations.txt,
+      data/trials/methods/logits, data/suites, data/keywords.json, data/note.txt]
     params: &reported [trials, seeds, evaluate, bootstrap, domains]
     outs:
       - metrics/trials/methods.md: {cache: false}
@@ -92,7 +93,8 @@ stages:
   report_amounts:
     wdir: ../..
     cmd: python stages/trial_report.py amounts
-    deps: [data/code/trial_report.txt, data/trials/amounts/logits, data/trials/amounts/inputs,
+    deps: [data/code/trial_report.txt, data/code/mitigations.txt,
+      data/trials/amounts/logits, data/trials/amounts/inputs,
       data/trials/methods/logits/plain, data/suites, data/keywords.json, data/note.txt]
     params: *reported
     outs:
@@ -154,7 +156,8 @@ stages:
   report_seeds:
     wdir: ../..
     cmd: python stages/trial_report.py seeds
-    deps: [data/code/trial_report.txt, data/trials/seeds/logits, metrics/release/choice.json,
+    deps: [data/code/trial_report.txt, data/code/mitigations.txt,
+      data/trials/seeds/logits, metrics/release/choice.json,
       data/logits/valid/release, data/logits/test/release, data/logits/valid/variants/baseline,
       data/logits/test/variants/baseline, data/suites, data/keywords.json, data/note.txt]
     params: *reported
@@ -211,7 +214,8 @@ stages:
   report_left_out:
     wdir: ../..
     cmd: python stages/trial_report.py left_out
-    deps: [data/code/trial_report.txt, data/trials/left_out/logits, data/suites, data/keywords.json, data/note.txt]
+    deps: [data/code/trial_report.txt, data/code/mitigations.txt,
+      data/trials/left_out/logits, data/suites, data/keywords.json, data/note.txt]
     params: *reported
     outs:
       - metrics/trials/left_out.md: {cache: false}

@@ -1,6 +1,7 @@
 """The `paper` and `own` presets through the real DVC, with a tiny encoder and the sample corpus."""
 
 import csv
+import socket
 import sys
 
 import openpyxl
@@ -90,7 +91,12 @@ def test_without_the_corpora_dvc_names_the_file_and_run_py_turns_to_the_sample(t
     monkeypatch.syspath_prepend(ROOT)
     monkeypatch.setattr("run.python", python)
     monkeypatch.setattr("run.SAMPLE", tmp_path / "sample-run")
-    assert sys.modules["run"].run_pipeline([]) == 0
+    # A mirror that is merely wrong is the user's mistake, and no reason to run the sample.
+    assert sys.modules["run"].run_pipeline([]) == 2
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        project.environment["OHAE_MIRROR"] = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
+        assert sys.modules["run"].run_pipeline([]) == 0
     assert repro_folders == [tmp_path / "sample-run"]
     assert "OHAE_MIRROR" in capfd.readouterr().err
     assert Project(tmp_path / "sample-run").params()["note"].startswith("SAMPLE")

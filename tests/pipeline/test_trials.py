@@ -1,5 +1,6 @@
 """The release's whole recipe and the trials, through the real DVC, on the sample corpus."""
 
+import shutil
 import sys
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import ohae
 from ohae.corpora.records import read_records
 from support import checkpoints
-from support.project import Project
+from support.project import ROOT, Project
 from support.tracing import undeclared
 
 TRIALS = "experiments/trials/dvc.yaml"
@@ -19,6 +20,7 @@ TRIALS = "experiments/trials/dvc.yaml"
 def project(tmp_path_factory):
     checkpoint = checkpoints.klue_bert(tmp_path_factory.mktemp("checkpoint"))
     project = Project.lean(tmp_path_factory.mktemp("project"), checkpoint)
+    shutil.copytree(ROOT / "experiments", project.folder / "experiments", ignore=shutil.ignore_patterns("*.lock"))
     files = {"formal": {"use": "augmentation", "path": "data/sample/formal.txt"}}
     files["chat_lines"] = {"use": "conversation", "path": "data/sample/conversation.txt"}
     project.set({"domains.conversation": {"max_documents": None}})

@@ -17,8 +17,7 @@ from ohae.project.presets import apply_preset
 
 ROOT = Path(__file__).parents[2]
 _CHECKOUT = ["dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"]
-_CHECKOUT += ["data/verdicts.tsv", "data/sample", "experiments/comparisons/dvc.yaml", "stages", "src"]
-_CHECKOUT += ["experiments/trials/dvc.yaml"]
+_CHECKOUT += ["data/verdicts.tsv", "data/sample", "stages", "src"]
 
 
 @cache
@@ -47,7 +46,7 @@ class Project:
 
     @classmethod
     def checkout(cls, folder, preset):
-        """Laid out as a clone is, in a git repository of its own."""
+        """Laid out as a clone is, in a git repository of its own. It lacks `experiments`, which slows DVC down."""
         for name in _CHECKOUT:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)

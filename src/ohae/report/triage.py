@@ -80,7 +80,8 @@ def worst_first(rows: Iterable[Scored]) -> Iterator[Scored]:
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE scored (score REAL, row BLOB)")
         database.executemany(
-            "INSERT INTO scored VALUES (?, ?)", ((row[1]["score"], marshal.dumps(row)) for row in rows)
+            "INSERT INTO scored VALUES (?, ?)",
+            ((row[1]["score"], marshal.dumps(row)) for row in rows),  # type: ignore[arg-type]
         )
         for (row,) in database.execute("SELECT row FROM scored ORDER BY score DESC, rowid"):
             yield marshal.loads(row)
