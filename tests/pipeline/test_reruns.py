@@ -73,6 +73,7 @@ def test_the_metrics_follow_the_contract_and_are_marked_as_a_sample(project):
         "equal",
         "vote",
         "weighted",
+        "shrunk",
         "selected",
         "note",
     }
