@@ -209,13 +209,21 @@ release:
     unlabelled: 50000
     pool: {petition: 3000, news: 3000, conversation: 12000}
     harmless: {petition: 15000, news: 1000, conversation: 12000}
+    harmless_swap_in:
+      amounts: {news: 3000, conversation: 3000}
+      slots:
+        people:
+          keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 조선족, 동성애자, 무슬림, 장애인, 아줌마, 여자, 남자]
+          replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
     recipe:
       supplement: {}
       written: {fills: 9, copies: 1}
       swap_groups: {amount: 1500}
       disguise: {abusive: 11000, harmless: 7000}
       pad: {amount: 3500}
+    temperature: 0.5
     label_share: 0.25
+    student: {damping: 4}
 
 evaluate:
   recall: 0.8

@@ -77,6 +77,7 @@ def refusal(project, monkeypatch):
         ({"variants.soc_id.train": {"frozen": True}}, "variants.soc_id.soc: it needs train.frozen: false"),
         ({"release.packaged.recipe.ear": {"alpha": 1}}, "release.packaged.recipe.ear: this recipe takes only"),
         ({"release.packaged.recipe.augment": ["ugt"]}, "release.packaged.recipe.augment: this recipe takes only"),
+        ({"release.packaged.harmless_swap_in.amounts": {"new": 1}}, "harmless_swap_in.amounts: new is unknown"),
         ({"encoders.minilm4.layers": 99}, "encoders.minilm4.layers: it is 99, but"),
         ({"split.valid_share": 0.5}, "split: test_share and valid_share must add up to less than 1"),
     ],

@@ -8,6 +8,7 @@ from ohae.models.outputs import Output
 from ohae.models.scores import Scores
 from ohae.pipeline.distillation import harmless_texts, soft_targets, transfer_texts
 from ohae.pipeline.release_settings import PackagedSettings
+from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.mitigation import Resources
 
 
@@ -22,7 +23,14 @@ def test_a_target_is_the_calibrated_score_moved_towards_any_label_by_the_rows_we
     logits = dict.fromkeys(tasks, np.array([[0, logit(0.2)]] * 4))
     teacher = Scores((), tasks, logits, {"toxic": Output(intercept=-logit(0.2))})
     expected = [[0.2, 0.5], [0.6, 0.5], [0.4, 0.375], [0.1, 0.5]]
-    assert soft_targets(records, teacher, 0.5) == pytest.approx(np.array(expected))
+    assert soft_targets(records, teacher, 0.5, 1) == pytest.approx(np.array(expected))
+
+
+def test_a_temperature_of_a_half_squares_the_odds_before_the_label_is_mixed_in():
+    tasks = tasks_of(["hate"])
+    teacher = Scores((), tasks, dict.fromkeys(tasks, np.log([[1, 3], [2, 1]])), {})
+    targets = soft_targets([row("가"), row("나").labelled(hate=True)], teacher, 0.5, 0.5)
+    assert targets == pytest.approx(np.array([[0.9], [0.6]]))
 
 
 def test_the_student_reads_the_releases_rows_and_the_asked_amounts_of_further_text_each_once():
@@ -40,3 +48,11 @@ def test_a_sentence_that_the_release_scores_is_not_also_taught_as_harmless():
     assert len(harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 1}))) == 1
     found = harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 5}))
     assert sorted(record.text for record in found) == ["뉴스 7", "뉴스 8"]
+
+
+def test_a_pool_sentence_is_also_taught_as_harmless_with_a_keyword_in_it():
+    pool = [row("친구가 이사를 왔다"), row("비가 온다")]
+    resources = Resources(KeywordLists(lists={"identity": ["난민"]}, exceptions={}), {"news": pool}, {})
+    swap_in = {"amounts": {"news": 5}, "slots": {"people": {"keywords": ["난민"], "replaces": ["친구"]}}}
+    found = harmless_texts(pool[:1], resources, PackagedSettings(harmless={"news": 5}, harmless_swap_in=swap_in))
+    assert [record.text for record in found] == ["비가 온다", "난민이 이사를 왔다"]

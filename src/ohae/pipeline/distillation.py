@@ -26,18 +26,19 @@ def transfer_texts(rows: Sequence[Record], resources: Resources, settings: Packa
 
 
 def harmless_texts(taught: Sequence[Record], resources: Resources, settings: PackagedSettings) -> list[Record]:
-    """Pool sentences that are not among the `taught` ones. They cost no scoring by the release."""
+    """Pool sentences that are not among the `taught` ones, or are given a keyword. The release scores none."""
     known = {record.text for record in taught}
-    return [
+    natural = [
         record
         for domain, amount in settings.harmless.items()
         for record in _some([each for each in resources.domains[domain] if each.text not in known], amount)
     ]
+    return mitigated_rows(natural, {"swap_in": settings.harmless_swap_in}, resources)
 
 
-def soft_targets(records: Sequence[Record], teacher: Scores, label_share: float) -> Floats:
+def soft_targets(records: Sequence[Record], teacher: Scores, label_share: float, temperature: float) -> Floats:
     """For each text and output, the teacher's score, moved towards the text's own label where it has one."""
-    scores = np.column_stack([expit(teacher.margins(output)) for output in teacher.outputs])
+    scores = np.column_stack([expit(teacher.margins(output) / temperature) for output in teacher.outputs])
     labels = np.array([[record.labels.get(output, np.nan) for output in teacher.outputs] for record in records], float)
     shares = label_share * np.minimum([[record.tags.get("weight", 1)] for record in records], 1)
     return np.where(np.isnan(labels), scores, scores + shares * (labels - scores))

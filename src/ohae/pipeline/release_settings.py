@@ -7,6 +7,7 @@ from pydantic import AliasChoices, Field, NonNegativeInt, PositiveFloat
 from ohae.evaluation.calibration import Calibration, ThresholdRule
 from ohae.models.settings import NgramSettings
 from ohae.settings import Name, Settings
+from ohae.training.mitigations.swap_in import SwapIn
 from ohae.training.settings import VariantSettings
 from ohae.training.student_settings import StudentSettings
 
@@ -39,10 +40,14 @@ class PackagedSettings(Settings):
     """How many sentences of each domain's pool."""
     harmless: dict[Name, NonNegativeInt] = Field(default_factory=dict)
     """How many more of each pool's sentences it learns as harmless, whatever the release would say."""
+    harmless_swap_in: SwapIn = SwapIn(amounts={}, slots={})
+    """Pool sentences that are given a keyword, which it also learns as harmless."""
     harmless_weight: PositiveFloat = 0.5
-    """Of each of those in the loss. No one has read the pools, so a few are not harmless."""
+    """Of each harmless sentence in the loss. No one has read the pools, so a few are not harmless."""
     recipe: VariantSettings = VariantSettings()
     """Mitigations that add to those texts and reword them."""
+    temperature: PositiveFloat = 0.5
+    """Divides the release's log-odds. Calibration flattens them, and a student learns more from sharper ones."""
     label_share: float = Field(default=0.3, ge=0, le=1)
     """Where a text has a label, its share of the target. The release's score is the rest."""
     student: StudentSettings = StudentSettings()

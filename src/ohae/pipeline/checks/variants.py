@@ -43,6 +43,7 @@ def check_packaged(parameters: Parameters) -> None:
     key, packaged = "release.packaged", parameters.release.packaged
     require_known(f"{key}.pool", packaged.pool, parameters.domains)
     require_known(f"{key}.harmless", packaged.harmless, parameters.domains)
+    _check_swap_in(parameters, f"{key}.harmless_swap_in", packaged.harmless_swap_in, parameters.domains)
     recipe, outputs = packaged.recipe, [name for variant in parameters.variants.values() for name in variant.outputs]
     require_known(f"{key}.student.output_weights", packaged.student.output_weights, [*MEANINGS, *outputs])
     unused = [name for name in VariantSettings.model_fields if name in recipe.model_fields_set]
@@ -97,12 +98,11 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
     if not has_plugin:
         require_known(f"{key}.outputs", variant.outputs, MEANINGS)
     for name, mitigation in variant.mitigations.items():
-        if isinstance(mitigation, SwapIn | FalseAlarms):
-            require_known(f"{key}.{name}.amounts", mitigation.amounts, domains)
         match mitigation:
-            case SwapIn(slots=slots):
-                for slot_name, slot in slots.items():
-                    require_not_unseen(parameters, f"{key}.{name}.slots.{slot_name}.keywords", slot.keywords)
+            case SwapIn():
+                _check_swap_in(parameters, f"{key}.{name}", mitigation, domains)
+            case FalseAlarms(amounts=amounts):
+                require_known(f"{key}.{name}.amounts", amounts, domains)
             case Supplement():
                 for field in ("most", "weights", "once"):
                     named = getattr(mitigation, field)
@@ -113,6 +113,12 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
             case Auxiliary(tags=tags) if not has_plugin:
                 own = [tag for file in parameters.sources.files.values() for tag in file.tags]
                 require_known(f"{key}.{name}.tags", tags, [*_PUBLISHED_TAGS, *own])
+
+
+def _check_swap_in(parameters: Parameters, key: str, swap_in: SwapIn, domains: Collection[str]) -> None:
+    require_known(f"{key}.amounts", swap_in.amounts, domains)
+    for name, slot in swap_in.slots.items():
+        require_not_unseen(parameters, f"{key}.slots.{name}.keywords", slot.keywords)
 
 
 def _pools(parameters: Parameters) -> list[str]:
