@@ -58,9 +58,14 @@ def test_a_prediction_is_compared_and_hashed_by_its_text_score_and_label():
 def test_a_data_frame_is_refused_but_its_column_is_scored():
     model, table = ohae.load(lambda texts: [0.7] * len(texts)), pd.DataFrame({"text": ["가", "나"]}, index=[5, 3])
     assert [row.text for row in model.predict(table["text"])] == ["가", "나"]
-    for whole in (table, table.to_dict("list")):
+    for whole in (table, table.to_dict("list"), table.to_dict("series"), {"text": table["text"].to_numpy()}):
         with pytest.raises(ohae.OhaeError, match="give its column"):
             model.predict(whole)
+
+
+@pytest.mark.parametrize("value", [3, "author", [0.1, 0.2], pd.Series([0.1, 0.2]), {"label": "hate"}])
+def test_a_dict_that_has_no_column_of_texts_is_scored_by_its_keys(value):
+    assert [row.text for row in ohae.load(lambda texts: [0.7]).predict({"가": value})] == ["가"]
 
 
 def test_every_public_name_resolves_and_no_other_does():

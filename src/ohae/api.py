@@ -299,12 +299,18 @@ def load(
     return Model(open_detector(model, hate_labels, task, quantise))
 
 
+def _is_table(texts: object) -> bool:
+    """Iterating over a table would score the names of its columns. Any other dict's keys are its texts."""
+    if not isinstance(texts, Mapping):
+        return hasattr(type(texts), "columns")
+    columns = [each for each in texts.values() if isinstance(each, list | tuple) or getattr(each, "ndim", 0) == 1]
+    return len(columns) == len(texts) and any(isinstance(cell, str) for column in columns for cell in column)
+
+
 def _as_texts(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str):
         return [texts]
-    # Iterating over a table would score the names of its columns. Any other dict's keys are its texts.
-    columns = list(texts.values()) if isinstance(texts, Mapping) else []
-    if (columns and all(isinstance(each, list | tuple) for each in columns)) or hasattr(type(texts), "columns"):
+    if _is_table(texts):
         raise OhaeError(f'texts is a whole {type(texts).__name__}: give its column of texts, such as table["text"]')
     try:
         return iter(texts)

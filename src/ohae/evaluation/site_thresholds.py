@@ -138,7 +138,7 @@ def set_thresholds(
         saved = np.array([thresholds[output] for output in others])
         threshold, raised = joint_thresholds(margins[chosen], np.delete(margins, chosen, axis=0), saved, max_fpr)
         thresholds |= dict(zip(others, raised.tolist(), strict=True)) | {detector.output: threshold}
-        any_flag = _rate((np.array(list(thresholds.values())) <= scores_of(margins).T).any(axis=1))  # type: ignore[arg-type]
+        any_flag = _rate(np.logical_or.reduce(np.array(list(thresholds.values())) <= scores_of(margins).T, axis=1))
     else:
         thresholds[detector.output] = threshold = threshold_for(margins[chosen], max_fpr)
     flag = level(threshold, max_fpr, 2 if others else 1, any_flag)

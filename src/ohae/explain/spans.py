@@ -162,4 +162,4 @@ def _log_odds(scores: Sequence[float] | Sequence[Sequence[float]]) -> Floats:
 
 def _filled(prediction: Prediction, spans: list[FlaggedSpan], mask: bool) -> Prediction:
     hidden = masked(prediction.text, [(span.start, span.end) for span in spans]) if mask else None
-    return Prediction(**vars(prediction) | {"spans": list(spans), "masked": hidden})  # type: ignore[arg-type]
+    return replace(prediction, spans=list(spans), masked=hidden)

@@ -115,8 +115,8 @@ def _has_letters_outside(text: str, spans: Sequence[tuple[int, int]]) -> bool:
 
 def scores_of(margins: Floats) -> Floats:
     """The logistic function, rounded as every score is before it meets a threshold."""
-    scores: Floats = np.round(np.exp(-np.logaddexp(0, -margins)), _DECIMALS)  # type: ignore[assignment]
-    return scores
+    scores: Floats = np.exp(-np.logaddexp(0, -margins))
+    return scores.round(_DECIMALS)
 
 
 def open_detector(

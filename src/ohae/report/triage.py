@@ -81,7 +81,7 @@ def worst_first(rows: Iterable[Scored]) -> Iterator[Scored]:
         database.execute("CREATE TABLE scored (score REAL, row BLOB)")
         database.executemany(
             "INSERT INTO scored VALUES (?, ?)",
-            ((row[1]["score"], marshal.dumps(row)) for row in rows),  # type: ignore[arg-type]
+            ((said["score"], marshal.dumps((dict(cells), said))) for cells, said in rows),
         )
         for (row,) in database.execute("SELECT row FROM scored ORDER BY score DESC, rowid"):
             yield marshal.loads(row)

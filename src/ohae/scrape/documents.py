@@ -26,7 +26,7 @@ def write_documents(path: Path, source: str, pages: Iterable[tuple[str, Outcome]
                 counts[Skipped.EMPTY] += 1
             else:
                 counts["documents"] += 1
-                yield Record(source, document, outcome.text, {k: v for k, v in outcome.tags.items() if v})  # type: ignore[arg-type]
+                yield Record(source, document, outcome.text).tagged(**{k: v for k, v in outcome.tags.items() if v})
             if counts["pages"] % _PAGES_PER_LOG_LINE == 0:
                 log.info("%s: %s", source, _summary(counts))
         if not counts["documents"]:
