@@ -29,7 +29,7 @@ _LOADER = "ohae.models.loading"
 _PACKAGE_DATA = {
     "ohae.corpora.published": ["published.tsv"],
     "ohae.corpora.cases": ["**/*.tsv"],
-    "ohae.corpora.written": ["*.tsv"],
+    "ohae.corpora.written": ["**/*.tsv"],
     "ohae.evaluation.audit.probes": ["*.html"],
     "ohae.report.audit.page": ["templates/*"],
 }

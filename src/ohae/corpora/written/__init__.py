@@ -51,12 +51,15 @@ def terms() -> list[Term]:
 
 
 def frames() -> list[Frame]:
-    return [Frame(row["text"], row["class"]) for row in packaged_rows(_FOLDER / "frames.tsv")]
+    return [Frame(row["text"], row["class"]) for row in _rows_in("frames")]
 
 
 def sentences() -> list[Record]:
-    rows = packaged_rows(_FOLDER / "sentences.tsv")
-    return [Record(SOURCE, row["text"], row["text"]).labelled(**_labels(row["class"])) for row in rows]
+    return [Record(SOURCE, row["text"], row["text"]).labelled(**_labels(row["class"])) for row in _rows_in("sentences")]
+
+
+def _rows_in(folder: str) -> list[dict[str, str]]:
+    return [row for path in sorted((_FOLDER / folder).glob("*.tsv")) for row in packaged_rows(path)]
 
 
 def _labels(kind: str) -> dict[str, bool]:
