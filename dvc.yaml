@@ -236,8 +236,8 @@ stages:
   release:
     cmd: python stages/release.py
     deps: [data/code/release.txt, data/code/mitigations.txt, data/trained/variants, data/training,
-      data/logits/valid/variants, data/suites/valid, data/sampler, data/keywords.json, data/comments/provenance.json,
-      data/corpus/credits.json, data/note.txt]
+      data/logits/valid/variants, data/suites/valid, data/sampler, data/keywords.json, data/comments, data/corpus,
+      data/supplementary, data/domains/pool, data/note.txt]
     params: [release, ngram, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/models/release]
     metrics:
@@ -247,8 +247,8 @@ stages:
     foreach: [valid, test]
     do:
       cmd: python stages/score_release.py ${item}
-      deps: [data/code/score_release.txt, data/code/kinds/ngram.txt, data/models/release, metrics/release/choice.json,
-        "data/logits/${item}/variants", "data/suites/${item}"]
+      deps: [data/code/score_release.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt, data/models/release,
+        metrics/release/choice.json, "data/logits/${item}/variants", "data/suites/${item}"]
       params: [seeds]
       outs: ["data/logits/${item}/release"]
 
@@ -261,8 +261,8 @@ stages:
 
   teach:
     cmd: python stages/teach.py
-    deps: [data/code/teach.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
-      data/models/release, data/distillation/texts.jsonl]
+    deps: [data/code/teach.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
+      data/code/kinds/combined.txt, data/models/release, data/distillation/texts.jsonl]
     outs: [data/distillation/logits]
 
   distil:
@@ -312,8 +312,9 @@ stages:
 
   explain:
     cmd: python stages/explain.py
-    deps: [data/code/explain.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
-      data/trained/variants, data/models/release, metrics/release/choice.json, data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
+    deps: [data/code/explain.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
+      data/code/kinds/combined.txt, data/trained/variants, data/models/release, metrics/release/choice.json,
+      data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
     params: [explain, variants, seeds]
     outs:
       - metrics/explain/keywords.tsv: {cache: false}
@@ -325,9 +326,9 @@ stages:
 
   audit:
     cmd: python stages/audit.py
-    deps: [data/code/audit.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/combined.txt,
-      data/trained/variants, data/models/release, metrics/release/choice.json, data/logits/test/variants,
-      data/logits/test/release, data/suites/test, data/keywords.json, data/note.txt]
+    deps: [data/code/audit.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
+      data/code/kinds/combined.txt, data/trained/variants, data/models/release, metrics/release/choice.json,
+      data/logits/test/variants, data/logits/test/release, data/suites/test, data/keywords.json, data/note.txt]
     params: [audit, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/report/audit.html, data/report/audit.json]
 

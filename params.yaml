@@ -204,12 +204,21 @@ release:
   blend:
     shares: [0.3, 0.4, 0.5, 0.6, 0.7]
     least_gain: 0.01
-    ngram: {shortest: 2, longest: 6, min_texts: 3, inverse_penalty: 6, balanced: false, solver: liblinear}
+    linear:
+      inverse_penalty: 2.5
+      bayes_share: 1
+      offsets: [kmhas, kodoli, kosbi]
+      harmless: {petition: 0.3, news: 0.3, conversation: 0.3}
+      recipe:
+        supplement: {weights: {kosbi: 0.4, kodoli: 0.6}}
+        written: {fills: 2}
+        pad: {amount: 3000}
+        restyle: {endings: [., 요., 입니다.], ending_share: 0.1, inside_share: 0.15}
   calibration: platt
   threshold: best_f1
   packaged:
     unlabelled: 50000
-    pool: {petition: 3000, news: 3000, conversation: 12000}
+    pool: {petition: 3000, news: 3000, conversation: 9000}
     harmless: {petition: 15000, news: 1000, conversation: 12000}
     harmless_swap_in:
       amounts: {news: 3000, conversation: 3000}
@@ -219,13 +228,14 @@ release:
           replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
     recipe:
       supplement: {}
-      written: {fills: 9, copies: 1}
+      written: {fills: 4, copies: 1}
       swap_groups: {amount: 1500}
-      disguise: {abusive: 11000, harmless: 7000}
-      pad: {amount: 3500}
+      disguise: {abusive: 9000, harmless: 5500}
+      pad: {amount: 2500}
     temperature: 0.5
     label_share: 0.25
-    student: {damping: 4}
+    label_shares: {written: 0.7}
+    student: {damping: 4, conditional: true}
 
 evaluate:
   recall: 0.8

@@ -13,7 +13,7 @@ from ohae.training.student import fit_student
 def main() -> None:
     settings, teacher = params.RELEASE.read().packaged, Scores.load(layout.TEACHER_LOGITS)
     taught, harmless = read_records(layout.DISTILLATION_TEXTS), read_records(layout.DISTILLATION_HARMLESS)
-    targets = soft_targets(taught, teacher, settings.label_share, settings.temperature)
+    targets = soft_targets(taught, teacher, settings.label_share, settings.temperature, settings.label_shares)
     targets = np.pad(targets, ((0, len(harmless)), (0, 0)))
     weights = [1] * len(taught) + [settings.harmless_weight] * len(harmless)
     texts = [record.text for record in (*taught, *harmless)]

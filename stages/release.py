@@ -1,5 +1,7 @@
 """Choose a variant, its blend, calibrations and thresholds on the valid sets, and save it as the model to ship."""
 
+from functools import partial
+
 from ohae.corpora.outputs import HATE
 from ohae.corpora.records import read_records
 from ohae.files import copy_folder
@@ -7,6 +9,7 @@ from ohae.models.card import write_card
 from ohae.pipeline import layout, params
 from ohae.pipeline.card_figures import card_figures
 from ohae.pipeline.cards import provenance
+from ohae.pipeline.recipes import resources
 from ohae.pipeline.release_rule import WEIGHTED_SUM, rule_terms
 from ohae.pipeline.release_scores import ENCODER
 from ohae.pipeline.releasing import release_model
@@ -21,20 +24,22 @@ def main() -> None:
     candidates = {name: rule_terms(valid, by_seed, settings) for name, by_seed in scores.items()}
     chosen = max(candidates, key=lambda name: candidates[name][WEIGHTED_SUM])
     trained, rows = layout.trained(chosen, seeds[0]), read_records(layout.training_rows(layout.training_inputs(chosen)))
-    released = release_model(layout.trained_model(trained), rows, valid, scores[chosen][0], settings, layout.RELEASE)
+    encoder, offered = layout.trained_model(trained), partial(resources, params.DOMAINS.names())
+    released = release_model(encoder, rows, offered, valid, scores[chosen][0], settings, layout.RELEASE)
 
     origin, recipe = TrainingLog.of(trained).origin, params.VARIANTS.entry(chosen)
     method = f"The variant `{chosen}`, seed {seeds[0]}: {origin}, tuned with `{recipe}`."
-    cards = {layout.RELEASE: (f"The release. {method}", released.scores)}
+    cards = {layout.RELEASE: (f"The release. {method}", released.scores, rows)}
     if released.ngram_share:
-        blend = f"An n-gram model fitted on the same rows has a share of {released.ngram_share} in the score."
+        blend = f"An n-gram model has a share of {released.ngram_share} in the score."
+        alone = f"The release's encoder alone. {method}"
         cards = {
-            layout.RELEASE: (f"The release. {method} {blend}", released.scores),
-            layout.RELEASE / "members" / ENCODER: (f"The release's encoder alone. {method}", released.encoder_scores),
+            layout.RELEASE: (f"The release. {method} {blend}", released.scores, released.rows),
+            layout.RELEASE / "members" / ENCODER: (alone, released.encoder_scores, rows),
         }
-    for folder, (text, its_scores) in cards.items():
+    for folder, (text, its_scores, its_rows) in cards.items():
         copy_folder(layout.SAMPLER, folder / "sampler")
-        write_card(folder, text, provenance(rows), card_figures(valid, its_scores), settings.calibration != "none")
+        write_card(folder, text, provenance(its_rows), card_figures(valid, its_scores), settings.calibration != "none")
 
     def with_merit(terms: dict[str, float]) -> dict[str, float]:
         return terms | {"merit": terms[WEIGHTED_SUM]}  # Its key in 0.1.

@@ -140,7 +140,8 @@ stages:
       cmd: python stages/release_trial.py seeds release-${item} data/training/${trials.released}
       deps: [data/code/release_trial.txt, data/code/mitigations.txt, data/code/kinds/encoder.txt,
         "data/trials/seeds/trained/release-${item}",
-        "data/training/${trials.released}", data/suites/valid, data/keywords.json]
+        "data/training/${trials.released}", data/suites/valid, data/keywords.json,
+        data/comments, data/corpus, data/supplementary, data/domains/pool]
       params: &releasing [release, ngram, evaluate, bootstrap, domains]
       outs: ["data/trials/seeds/released/release-${item}"]
 
@@ -150,7 +151,8 @@ stages:
       wdir: ../..
       cmd: python stages/score_trial.py seeds release-${item} data/trials/seeds/released/release-${item}
       deps: [data/code/score_trial.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt,
-        data/code/kinds/combined.txt, "data/trials/seeds/released/release-${item}", data/suites]
+        data/code/kinds/hashed.txt, data/code/kinds/combined.txt,
+        "data/trials/seeds/released/release-${item}", data/suites]
       outs: ["data/trials/seeds/logits/release-${item}"]
 
   report_seeds:
@@ -197,7 +199,8 @@ stages:
       cmd: python stages/release_trial.py left_out ${key} data/trials/left_out/inputs/${key}
       deps: [data/code/release_trial.txt, data/code/mitigations.txt, data/code/kinds/encoder.txt,
         "data/trials/left_out/trained/${key}",
-        "data/trials/left_out/inputs/${key}", data/suites/valid, data/keywords.json]
+        "data/trials/left_out/inputs/${key}", data/suites/valid, data/keywords.json,
+        data/comments, data/corpus, data/supplementary, data/domains/pool]
       params: *releasing
       outs: ["data/trials/left_out/released/${key}"]
 
@@ -207,7 +210,8 @@ stages:
       wdir: ../..
       cmd: python stages/score_trial.py left_out ${key} data/trials/left_out/released/${key}
       deps: [data/code/score_trial.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt,
-        data/code/kinds/combined.txt, "data/trials/left_out/released/${key}", data/suites]
+        data/code/kinds/hashed.txt, data/code/kinds/combined.txt,
+        "data/trials/left_out/released/${key}", data/suites]
       params: [domains]
       outs: ["data/trials/left_out/logits/${key}"]
 

@@ -14,11 +14,13 @@ from ohae.evaluation.suite import EvaluationSettings, Suite
 from ohae.models.loading import load_classifier
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
+from ohae.pipeline.blend_member import linear_rows
 from ohae.pipeline.release_rule import best_share, rule_terms
 from ohae.pipeline.release_scores import release_scorer
-from ohae.pipeline.release_settings import BlendSettings, ReleaseSettings
+from ohae.pipeline.release_settings import BlendSettings, LinearMember, ReleaseSettings
 from ohae.pipeline.releasing import release_model
 from ohae.sampling.keyword_lists import KeywordLists
+from ohae.training.mitigation import Resources
 from support.shortcut import ENDINGS
 from support.tiny import INSULT, tiny_model
 
@@ -27,6 +29,13 @@ SETTINGS = ReleaseSettings(
     blend={"shares": [0.5], "least_gain": 0.02},
     calibration="platt",
     threshold="best_f1",
+)
+RESOURCES = Resources(
+    KeywordLists(lists={}, exceptions={}, unseen=["몽골"]),
+    {
+        "news": [Record("s", text, text) for text in ("비가 온다", "몽골에 간다", "눈이 온다")],
+        "chat": [Record("s", "1", "안녕")],
+    },
 )
 
 
@@ -108,14 +117,31 @@ def test_a_blend_is_released_only_if_it_clearly_wins(blend_sum, share):
     assert best_share({0: 0.7, 0.3: 0.6, 0.5: blend_sum}, SETTINGS.blend) == share
 
 
-@pytest.mark.parametrize("shares", [(), (0.9,)])
-def test_the_saved_model_scores_as_the_rule_decided(shares, tmp_path):
-    ngram = {"shortest": 1, "longest": 4, "min_texts": 1, "inverse_penalty": 100, "balanced": False}
-    settings = SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0, ngram=ngram)})
+def test_the_linear_member_adds_the_named_pools_as_harmless_but_no_known_text_or_unseen_keyword():
+    known = rows(["눈이 온다"], labels={"hate": True})
+    found = linear_rows(known, RESOURCES, LinearMember(harmless={"news": 0.3, "left_out": 1}))
+    assert [(r.text, r.labels["hate"], r.tag("weight")) for r in found] == [
+        ("눈이 온다", True, None),
+        ("비가 온다", False, 0.3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shares", "member"),
+    [
+        ((), {}),
+        ((0.9,), {"ngram": {"shortest": 1, "longest": 4, "min_texts": 1, "inverse_penalty": 100, "balanced": False}}),
+        ((0.9,), {"linear": {"rows": 20_000, "inverse_penalty": 100}}),
+    ],
+)
+def test_the_saved_model_scores_as_the_rule_decided(shares, member, tmp_path):
+    settings = SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0, **member)})
     suite = suite_of([f"{text} {INSULT}" for text in ENDINGS], ENDINGS, polite=[f"{INSULT}입니다"])
     encoder, records = load_classifier(tiny_model(tmp_path / "random")), suite.sets["valid"].records
     scores = {name: Scores.of(encoder, each.records) for name, each in suite.sets.items()}
-    released = release_model(tmp_path / "random", records, suite, scores, settings, tmp_path / "release")
+    released = release_model(
+        tmp_path / "random", records, lambda: RESOURCES, suite, scores, settings, tmp_path / "release"
+    )
     assert released.ngram_share == sum(shares)
     stored = release_scorer(tmp_path / "release")(records, scores["valid"])
     assert stored.margins() == pytest.approx(released.scores["valid"].margins())

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,12 @@ from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import open_detector
 from ohae.models.export import export_model, kinds
 from ohae.models.exported_ngram import TfIdf
+from ohae.models.hashed.reading import Reading
 from ohae.models.ngram import NgramClassifier, _jamo
 from ohae.models.outputs import Output
 from ohae.models.saved import read_manifest, set_outputs, update_manifest
 from ohae.models.settings import NgramSettings
+from support.hashed import random_hashed
 from support.tiny import INSULT, tiny_model, tiny_ngram
 
 CASES = (Path(__file__).parents[1] / "cases/texts.jsonl").read_text(encoding="utf-8").splitlines()
@@ -138,3 +141,14 @@ def test_an_export_that_would_score_otherwise_is_not_written(tmp_path, monkeypat
     with pytest.raises(ohae.OhaeError, match="other scores"):
         export_model(model, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_blends_hashed_member_is_carried_over_as_it_is(tmp_path):
+    tiny_ngram(tmp_path / "members/ngram")
+    replace(random_hashed(["hate"]), reading=Reading(by_sentence=True)).save(tmp_path / "members/hashed")
+    blend = Combination(task="binary", rule="logits", weights={"ngram": 0.3, "hashed": 0.7})
+    (tmp_path / "blend").mkdir()
+    save_combined(tmp_path / "blend", [blend], tmp_path / "members")
+    export_model(tmp_path / "blend", tmp_path / "export")
+    expected, found = (open_detector(tmp_path / name).all_margins(TEXTS)["hate"] for name in ("blend", "export"))
+    assert found == pytest.approx(expected, abs=1e-4)

@@ -2,16 +2,21 @@ import subprocess
 import sys
 import tracemalloc
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from ohae.corpora.outputs import MEANINGS
+from ohae.errors import OhaeError
 from ohae.models.hashed.classifier import HashedClassifier
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import LARGEST_ACTIVATION, Layer
+from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import WINDOW, respell, windows_of
+from ohae.models.loading import load_classifier
 from ohae.models.saved import read_manifest
 from support.hashed import random_hashed
 
@@ -100,6 +105,39 @@ def test_a_long_text_scores_as_its_worst_window_and_no_phrase_falls_between_wind
     assert {len(window) for window in windows} == {WINDOW}
     assert all(any(text[start : start + 60] in window for window in windows) for start in range(1500))
     assert np.array_equal(margins(model, [text])[0], margins(model, windows).max(axis=0))
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("비가 온다. 우산 있어? 없어", ["비가 온다.", "우산 있어?", "없어"]),
+        ("잘 봤어요 고맙습니다 또 올게ㅋㅋ 안녕\n\n끝", ["잘 봤어요", "고맙습니다", "또 올게ㅋㅋ", "안녕", "끝"]),
+        ("바다 보다 3.5배 넓은 곳", []),
+        ("", []),
+    ],
+)
+def test_by_sentence_a_text_scores_as_the_worst_of_itself_and_its_sentences(model, text, sentences):
+    by_sentence = replace(model, reading=Reading(by_sentence=True))
+    assert by_sentence.reading.windows(text) == list(map(respell, [text, *sentences]))
+    assert np.array_equal(margins(by_sentence, [text])[0], margins(model, [text, *sentences]).max(axis=0))
+
+
+def test_a_conditional_answer_is_multiplied_by_its_conditions_also_after_saving(tmp_path):
+    plain = random_hashed(["hate", "toxic", "profanity", "age"])
+    replace(plain, reading=Reading(given=conditions_among(["hate", "toxic", "profanity", "age"]))).save(tmp_path)
+    hate, toxic, profanity, age = expit(margins(plain, TEXTS[:6])).T
+    expected = np.column_stack([toxic * hate, toxic, profanity, toxic * hate * age])
+    assert expit(margins(load_classifier(tmp_path), TEXTS[:6])) == pytest.approx(expected)
+
+    (tmp_path / "reading.json").unlink()
+    with pytest.raises(OhaeError, match=r"reading\.json is missing or damaged"):
+        load_classifier(tmp_path)
+
+
+@pytest.mark.parametrize("given", [{"age": "hate", "hate": "toxic"}, {"hate": "hate"}])
+def test_a_condition_that_is_not_yet_known_is_refused(given):
+    with pytest.raises(ValueError, match="list an output before"):
+        Reading(given=given)
 
 
 def test_a_long_text_needs_little_memory(model):

@@ -44,7 +44,7 @@ def test_the_student_reads_the_releases_rows_and_the_asked_amounts_of_further_te
 
 def test_a_sentence_that_the_release_scores_is_not_also_taught_as_harmless():
     pool = [row(f"뉴스 {n}") for n in range(9)]
-    resources = Resources(None, {"news": pool, "petition": [row("청원")]}, {})
+    resources = Resources(KeywordLists(lists={}, exceptions={}), {"news": pool, "petition": [row("청원")]}, {})
     assert len(harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 1}))) == 1
     found = harmless_texts(pool[:7], resources, PackagedSettings(harmless={"news": 5}))
     assert sorted(record.text for record in found) == ["뉴스 7", "뉴스 8"]
@@ -56,3 +56,16 @@ def test_a_pool_sentence_is_also_taught_as_harmless_with_a_keyword_in_it():
     swap_in = {"amounts": {"news": 5}, "slots": {"people": {"keywords": ["난민"], "replaces": ["친구"]}}}
     found = harmless_texts(pool[:1], resources, PackagedSettings(harmless={"news": 5}, harmless_swap_in=swap_in))
     assert [record.text for record in found] == ["비가 온다", "난민이 이사를 왔다"]
+
+
+def test_a_source_may_have_its_own_share_of_the_label():
+    records = [Record(source, "1", "가").labelled(hate=True) for source in ("written", "other")]
+    teacher = Scores(("1", "2"), tasks_of(["hate"]), {"binary": np.zeros((2, 2))})
+    assert soft_targets(records, teacher, 0.2, 1, {"written": 0.8}).ravel() == pytest.approx([0.9, 0.6])
+
+
+def test_no_sentence_with_an_unseen_keyword_is_learnt_as_harmless():
+    resources = Resources(
+        KeywordLists(lists={}, exceptions={}, unseen=["몽골"]), {"news": [row("몽골에 간다"), row("집에 간다")]}
+    )
+    assert [r.text for r in harmless_texts([], resources, PackagedSettings(harmless={"news": 5}))] == ["집에 간다"]

@@ -67,6 +67,7 @@ class Project:
             {"members.encoders": {}, "comparisons.rows": {}, "ensemble.tasks": {"hate": {"members": ["ngram"]}}}
         )
         project.set({"release.packaged.pool": {"news": 20}, "release.packaged.recipe": {}})
+        project.set({"release.blend.linear.harmless": {"news": 0.3}})
         project.set({"train.learning_rate": 0.005, "train.epochs": 4, "release.blend.shares": []})
         return project
 

@@ -47,6 +47,11 @@ def test_swap_in_adds_a_harmless_sentence_and_mends_its_particle():
     assert (added.text, set(added.labels.values())) == ("노인이 왔다", {False})
 
 
+def test_weigh_multiplies_the_weights_of_the_named_sources_only():
+    records = [row("가", "main"), row("나", "main", weight=0.25), row("다", "other")]
+    assert [r.tag("weight") for r in rows_of("weigh", records, sources={"main": 2})] == [2, 0.5, None]
+
+
 def test_restyle_gives_both_classes_the_same_styles_and_keeps_their_labels():
     records = [row("말이다!!").labelled(hate=label) for label in (True, False) for _ in range(500)]
     restyled = rows_of("restyle", records, endings=["요."], ending_share=0.4, inside_share=0.2)

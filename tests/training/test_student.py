@@ -61,6 +61,16 @@ def test_it_learns_a_negation_that_a_linear_model_cannot():
     assert accuracy(LINEAR) < 0.9
 
 
+def test_a_conditional_student_fits_its_targets_and_never_scores_hate_above_toxic():
+    texts, targets = ["사과", "바나나"] * 16, [[0.4, 0.8], [0.1, 0.2]] * 16
+    model = fit_student(texts, targets, ["hate", "toxic"], settings(conditional=True))
+    assert scores(model, texts[:2]) == pytest.approx([0.4, 0.1], abs=0.05)
+    assert scores(model, texts[:2], "binary_toxic") == pytest.approx([0.8, 0.2], abs=0.05)
+
+    contradiction = fit_student(texts, [[0.9, 0.1]] * 32, ["hate", "toxic"], settings(conditional=True))
+    assert (scores(contradiction, texts[:2]) < scores(contradiction, texts[:2], "binary_toxic")).all()
+
+
 def test_it_follows_soft_targets_and_weights_and_skips_unknown_ones():
     texts = ["사과", "사과", "바나나", "바나나"] * 8
     targets = [[0.3, 0.9], [0.3, np.nan], [1, 0.1], [0, 0.1]] * 8

@@ -21,6 +21,9 @@ from ohae.pipeline.source_code import code_hash, defining, imported_names, runni
 from ohae.settings import Name
 from ohae.training.mitigation import PLUGIN_KEY, built_in_mitigations
 
+RELEASE_RECIPES = (["release", "blend", "linear", "recipe"], ["release", "packaged", "recipe"])
+"""The keys of the recipes that belong to no variant."""
+
 _ROOT = Path(__file__).resolve().parents[2]
 # Every stage imports these tables, but depends only on the names in them that it uses.
 _TABLES = ("ohae.pipeline.layout", "ohae.pipeline.params")
@@ -64,8 +67,10 @@ def write_fingerprints() -> None:
         _write(layout.variant_code(name), _mitigations_fingerprint(f"variants.{name}", variant))
     for name, method in _entries("trials", "methods").items():
         _write(layout.method_code(name), _mitigations_fingerprint(f"trials.methods.{name}", method))
-    every = dict.fromkeys(built_in_mitigations()) | _optional_block("release", "packaged", "recipe")
-    _write(layout.MITIGATIONS_CODE, _mitigations_fingerprint("release.packaged.recipe", every))
+    every = _mitigations_fingerprint("release", dict.fromkeys(built_in_mitigations()))
+    for keys in RELEASE_RECIPES:
+        every |= _mitigations_fingerprint(".".join(keys), _optional_block(*keys))
+    _write(layout.MITIGATIONS_CODE, every)
     for name, encoder in _entries("encoders").items():
         folder = Path(str(encoder.get("checkpoint")))
         _write(layout.checkpoint_files(name), file_hashes(folder.glob("[!.]*"), folder))
@@ -132,7 +137,7 @@ def _entries(*keys: str) -> dict[str, dict[str, Any]]:
 def _optional_block(*keys: str) -> dict[str, Any]:
     block: dict[str, Any] = validated(dict[str, Any], [])
     for depth, key in enumerate(keys, 1):
-        block = validated(dict[str, Any], keys[:depth]) if key in block else {}
+        block = validated(dict[str, Any], keys[:depth]) if block.get(key) is not None else {}
     return block
 
 

@@ -7,6 +7,7 @@ from pydantic import AliasChoices, Field, NonNegativeInt, PositiveFloat
 from ohae.evaluation.calibration import Calibration, ThresholdRule
 from ohae.models.settings import NgramSettings
 from ohae.settings import Name, Settings
+from ohae.training.linear_settings import LinearSettings
 from ohae.training.mitigations.swap_in import SwapIn
 from ohae.training.settings import VariantSettings
 from ohae.training.student_settings import StudentSettings
@@ -22,13 +23,24 @@ Term = Literal[
 ]
 
 
+class LinearMember(LinearSettings):
+    """It learns from the encoder's rows, and from these."""
+
+    harmless: dict[Name, PositiveFloat] = Field(default_factory=dict)
+    """By domain, the weight of each sentence of its pool, as a harmless row."""
+    recipe: VariantSettings = VariantSettings()
+    """Mitigations that add to those sentences and reword them."""
+
+
 class BlendSettings(Settings):
     shares: tuple[Annotated[float, Field(gt=0, lt=1)], ...]
     """The n-gram model's shares of the margin to try. With none, the release is always one encoder."""
     least_gain: float = Field(ge=0)
     """By the rule, over the encoder alone, which is simpler."""
+    linear: LinearMember | None = None
+    """The n-gram model. Without this it is a plain one, fitted on the encoder's rows."""
     ngram: NgramSettings | None = None
-    """Where it differs from the `ngram` block."""
+    """That plain one's settings, where they differ from the `ngram` block."""
 
 
 class PackagedSettings(Settings):
@@ -50,6 +62,8 @@ class PackagedSettings(Settings):
     """Divides the release's log-odds. Calibration flattens them, and a student learns more from sharper ones."""
     label_share: float = Field(default=0.3, ge=0, le=1)
     """Where a text has a label, its share of the target. The release's score is the rest."""
+    label_shares: dict[Name, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
+    """By source, where its labels deserve another share."""
     student: StudentSettings = StudentSettings()
 
 

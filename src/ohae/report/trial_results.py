@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from ohae.report.markdown import table
 
 Results = Mapping[str, Mapping[str, Interval]]
 """By trial, and then by a figure's title."""
+_TITLE_WIDTH = 24
 _COLUMNS = 5
 
 
@@ -64,7 +66,7 @@ def plot_trials(path: Path, results: Results, title: str, note: str) -> None:
             axes.hlines(range(len(results)), low, high, color=COLOURS[0])
             axes.plot(values, range(len(results)), "o", color=COLOURS[0])
             axes.set_yticks(range(len(results)), list(results))
-            axes.set(title=name, ylim=(len(results) - 0.5, -0.5))
+            axes.set(title=fill(name, _TITLE_WIDTH), ylim=(len(results) - 0.5, -0.5))
             axes.grid(color="0.92")
             if name.endswith("fpr_at_recall"):
                 axes.set_xlim(0, 1)
@@ -81,7 +83,7 @@ def plot_amounts(path: Path, pools: Mapping[str, Mapping[int, Mapping[str, Inter
                 values, low, high = _bounds([found[name] for found in by_amount.values()])
                 axes.plot(list(by_amount), values, marker=marker, markersize=4, label=pool)
                 axes.fill_between(list(by_amount), low, high, alpha=0.15)
-            axes.set(title=name, xlabel="sentences added")
+            axes.set(title=fill(name, _TITLE_WIDTH), xlabel="sentences added")
             if name.endswith("fpr_at_recall"):
                 axes.set_ylim(0, 1)
         drawing.legend(*drawing.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(pools))

@@ -12,6 +12,7 @@ from ohae.corpora.outputs import tasks_of
 from ohae.errors import OhaeError
 from ohae.models.hashed.classifier import HashedClassifier, rarity_in
 from ohae.models.hashed.features import Features
+from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.spelling import windows_of
 from ohae.training.student_network import RowAdagrad, StudentNetwork
 from ohae.training.student_settings import StudentSettings
@@ -40,11 +41,14 @@ def fit_student(
     """
     wanted, importance = _checked_targets(len(texts), targets, outputs, settings, weights)
     windows = [windows_of(text)[0] for text in texts]
+    reading = Reading(by_sentence=settings.by_sentence, given=conditions_among(outputs) if settings.conditional else {})
+    given = {outputs.index(output): outputs.index(condition) for output, condition in reading.given.items()}
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
-        network = StudentNetwork(settings.shape, len(outputs), settings.dropout)
+        network = StudentNetwork(settings.shape, len(outputs), settings.dropout, given)
         _fit(network, windows, wanted, importance, settings)
-    return HashedClassifier(tasks_of(outputs), network.rounded(), rarity_in(windows, settings.shape.buckets))
+    rarity = rarity_in(windows, settings.shape.buckets)
+    return HashedClassifier(tasks_of(outputs), network.rounded(), rarity, reading=reading)
 
 
 def _checked_targets(
@@ -75,7 +79,7 @@ def _fit(
         rows = np.ascontiguousarray(features.rows(settings.shape.rows).T)
         kept = rng.random(rows.shape, np.float32) >= settings.feature_dropout
         summed = network.summed(rows, torch.from_numpy(kept) / (1 - settings.feature_dropout)).requires_grad_()
-        margins = network(summed, features)
+        margins = network.unconditional(network(summed, features))
         loss = binary_cross_entropy_with_logits(margins, wanted[batch], weights[batch], reduction="sum")
         if not loss.isfinite():
             raise OhaeError(f"the student's loss is not finite at step {step + 1}: lower its rates")

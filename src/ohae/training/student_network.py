@@ -1,5 +1,7 @@
 """The hashed model's network in PyTorch, for training."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -16,9 +18,10 @@ _CEILING = LARGEST_ACTIVATION / UNIT
 class StudentNetwork(nn.Module):
     """The table is no parameter: a step reads and changes only the rows that its batch uses."""
 
-    def __init__(self, shape: Shape, outputs: int, dropout: float = 0) -> None:
+    def __init__(self, shape: Shape, outputs: int, dropout: float = 0, given: Mapping[int, int] | None = None) -> None:
+        """`given` is `Reading.given`, by the outputs' columns."""
         super().__init__()
-        self.shape = shape
+        self.shape, self._given = shape, given or {}
         # A row that training never reaches must say nothing.
         self.table = torch.zeros(shape.rows, shape.dimension + outputs)
         self.dropout = nn.Dropout(dropout)
@@ -51,6 +54,14 @@ class StudentNetwork(nn.Module):
         both = self.dropout(torch.cat([pooled(states, "max"), pooled(states, "mean")], dim=1))
         margins += last(hidden(both).clamp(0, _CEILING))
         return margins
+
+    def unconditional(self, margins: Tensor) -> Tensor:
+        """As `Reading.unconditional`."""
+        columns = list(margins.unbind(dim=1))
+        for output, condition in self._given.items():
+            one, other = -columns[output], -columns[condition]
+            columns[output] = -torch.stack([one, other, one + other]).logsumexp(dim=0)
+        return torch.stack(columns, dim=1)
 
     @torch.no_grad()
     def rounded(self) -> Network:

@@ -11,6 +11,10 @@ from ohae.settings import Settings
 
 class StudentSettings(Settings):
     shape: Shape = Shape()
+    conditional: bool = False
+    """Answer `hate` given `toxic`, and each target given `hate`, so that neither can outscore its condition."""
+    by_sentence: bool = False
+    """Also score each sentence of a text alone."""
     epochs: int = Field(default=5, ge=1)
     batch_size: int = Field(default=128, ge=1)
     learning_rate: float = Field(default=0.003, gt=0, lt=1)

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ohae.models.hashed.classifier import CORRECTION_UNIT, RARITY_UNIT, HashedClassifier, in_chunks
-from ohae.models.hashed.spelling import windows_of
 from ohae.models.outputs import Output
 from ohae.models.protocol import Floats
 
@@ -60,7 +59,7 @@ def _rows(
     """Every window of a harmless text, and the worst window of any other."""
     threshold = min(max(output.threshold, _SUREST), 1 - _SUREST)
     at_threshold = math.log(threshold / (1 - threshold))
-    windows = [windows_of(text) for text in texts]
+    windows = [model.reading.windows(text) for text in texts]
     own = model.window_margins(window for its in windows for window in its)[:, list(model.tasks).index(task)]
     by_text = np.split(own, np.cumsum([len(its) for its in windows[:-1]], dtype=int))
     chosen: list[tuple[str, int, float]] = []

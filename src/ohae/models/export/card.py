@@ -38,4 +38,4 @@ def ngram_section() -> str:
 
 
 def blend_section() -> str:
-    return f"{_OPENING}- It blends the exports in `members/`. A member alone gives other scores than the blend.\n"
+    return f"{_OPENING}- It blends the models in `members/`. A member alone gives other scores than the blend.\n"

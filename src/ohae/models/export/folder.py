@@ -54,14 +54,14 @@ def _check_exportable(saved: Path) -> None:
         raise OhaeError(f"{saved} needs no export: it is {what}, which runs without PyTorch as it is")
     if obstacle := _obstacle(saved):
         members = sorted(path.parent for path in saved.glob(f"{MEMBERS}/*/{MANIFEST}"))
-        able = [str(member) for member in members if not _obstacle(member)]
+        able = [str(member) for member in members if not _obstacle(member) and read_manifest(member).kind != "hashed"]
         hint = f". Its member {' or '.join(able)} exports" if able else ""
         raise OhaeError(f"cannot export {saved}: it {obstacle}{hint}")
 
 
 def _obstacle(saved: Path) -> str | None:
     manifest = read_manifest(saved)
-    if manifest.kind in ("encoder", "ngram"):
+    if manifest.kind in ("encoder", "ngram", "hashed"):
         return None
     if manifest.kind != "combined":
         return "has XGBoost trees for a head" if manifest.kind == "boosted" else f"is of the kind {manifest.kind!r}"

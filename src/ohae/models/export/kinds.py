@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from ohae.corpora.outputs import task_of
-from ohae.files import write_text
+from ohae.files import copy_folder, write_text
 from ohae.models.binary import Regrouped
 from ohae.models.export import card
 from ohae.models.exported import KIND, MEMBERS
@@ -72,6 +72,9 @@ def _write_ngram(model: "NgramClassifier", folder: Path) -> str:
 def _write_members(saved: Path, model: "CombinedClassifier", folder: Path) -> str:
     for name, member in model.members.items():
         source = saved / MEMBERS / name
+        if read_manifest(source).kind == "hashed":
+            copy_folder(source, folder / MEMBERS / name)
+            continue
         outputs = Regrouped.of(str(source), member, read_manifest(source), None, None)
         write_export(source, outputs, folder / MEMBERS / name, list(member.tasks))
     return card.blend_section()

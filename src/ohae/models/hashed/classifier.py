@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from ohae.corpora.outputs import output_of
 from ohae.files import read_json, write_json
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import Network
+from ohae.models.hashed.reading import Reading
 from ohae.models.hashed.shape import Shape
-from ohae.models.hashed.spelling import windows_of
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import Manifest, write_manifest
 from ohae.text.normalise import Span
@@ -23,7 +24,7 @@ KIND = "hashed"
 RARITY_UNIT, CORRECTION_UNIT = 8, 4096
 """The integers that stand for 1 in `rarity` and in `corrections`."""
 
-_SHAPE, _WEIGHTS = "shape.json", "model.safetensors"
+_SHAPE, _READING, _WEIGHTS = "shape.json", "reading.json", "model.safetensors"
 _CHARACTERS_AT_ONCE = 2048  # So that the arrays stay in the processor's cache.
 
 
@@ -37,13 +38,14 @@ class HashedClassifier:
     """For each bucket of n-grams, minus log2 of how often it occurred per training text. Only tuning reads it."""
     corrections: Mapping[str, NDArray[np.int32]] = field(default_factory=dict)
     """For each tuned task, a linear weight per bucket, which is added to the network's answer."""
+    reading: Reading = field(default_factory=Reading)
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         if occluded is not None:
             texts = [_blanked(text, spans) for text, spans in zip(texts, occluded, strict=True)]
         logits = np.zeros((len(self.tasks), len(texts), 2))
         if len(texts):
-            windows = [windows_of(text) for text in texts]
+            windows = [self.reading.windows(text) for text in texts]
             margins = self.window_margins(window for own in windows for window in own)
             if len(margins) > len(texts):
                 margins = np.maximum.reduceat(margins, np.cumsum([0, *map(len, windows[:-1])]))
@@ -56,6 +58,8 @@ class HashedClassifier:
 
     def _margins(self, features: Features) -> Floats:
         margins = self.network.margins(features)
+        if self.reading.given:
+            margins = self.reading.unconditional(margins, list(map(output_of, self.tasks)))
         for task, weights in self.corrections.items():
             by_position = weights.take(features.buckets(len(weights))).sum(axis=0, dtype=np.int64)
             added = np.add.reduceat(by_position, features.starts) / np.sqrt(features.lengths)
@@ -66,14 +70,17 @@ class HashedClassifier:
         write_json(folder / _SHAPE, self.network.shape.model_dump())
         corrections = {f"corrections.{task}": weights for task, weights in self.corrections.items()}
         save_file({**self.network.arrays(), "rarity": self.rarity, **corrections}, folder / _WEIGHTS)
-        write_manifest(folder, KIND, self.tasks, [_WEIGHTS])
+        if reading := self.reading.model_dump(exclude_defaults=True):
+            write_json(folder / _READING, reading)
+        write_manifest(folder, KIND, self.tasks, [_WEIGHTS, _READING] if reading else [_WEIGHTS])
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> Self:
         arrays = load_file(folder / _WEIGHTS)
         network = Network.from_arrays(Shape.model_validate(read_json(folder / _SHAPE)), arrays)
         corrections = {task: arrays[name] for task in manifest.tasks if (name := f"corrections.{task}") in arrays}
-        return cls(manifest.tasks, network, arrays["rarity"], corrections)
+        reading = Reading.model_validate(read_json(folder / _READING) if _READING in manifest.checksums else {})
+        return cls(manifest.tasks, network, arrays["rarity"], corrections, reading)
 
 
 def in_chunks(windows: Iterable[str]) -> Iterator[Features]:

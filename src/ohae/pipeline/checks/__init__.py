@@ -3,7 +3,7 @@
 from ohae.pipeline.checks.files import check_files, check_plugins
 from ohae.pipeline.checks.members import check_comparisons, check_members
 from ohae.pipeline.checks.sources import check_keywords, check_labels, check_sources
-from ohae.pipeline.checks.variants import check_packaged, check_variants
+from ohae.pipeline.checks.variants import check_blend, check_packaged, check_variants
 from ohae.pipeline.params_file import validated
 from ohae.pipeline.schema import Parameters
 
@@ -12,6 +12,7 @@ _RULES = (
     check_labels,
     check_keywords,
     check_variants,
+    check_blend,
     check_packaged,
     check_members,
     check_comparisons,

@@ -9,6 +9,7 @@ from typing import Any
 from ohae.models.settings import EncoderSettings
 from ohae.pipeline import layout, params_file
 from ohae.pipeline.checks.refusals import refusal
+from ohae.pipeline.fingerprints import RELEASE_RECIPES
 from ohae.pipeline.schema import Parameters
 from ohae.training.mitigation import PLUGIN_KEY, mitigation_class
 
@@ -63,7 +64,7 @@ def _plugins(given: Any, keys: list[str]) -> Iterator[tuple[str, str, Path]]:
     """Each one's key, name and file. The parameters may still have any shape."""
     if not isinstance(given, dict):
         return
-    in_a_recipe = keys[:-2] in (["variants"], ["trials", "methods"]) or keys[:-1] == ["release", "packaged", "recipe"]
+    in_a_recipe = keys[:-2] in (["variants"], ["trials", "methods"]) or keys[:-1] in RELEASE_RECIPES
     if in_a_recipe and PLUGIN_KEY in given:
         yield ".".join([*keys, PLUGIN_KEY]), keys[-1], Path(str(given[PLUGIN_KEY]))
     for key, value in given.items():

@@ -18,6 +18,7 @@ from ohae.training.mitigations.false_alarms import FalseAlarms
 from ohae.training.mitigations.see_once import SeeOnce
 from ohae.training.mitigations.supplement import Supplement
 from ohae.training.mitigations.swap_in import SwapIn
+from ohae.training.mitigations.weigh import Weigh
 from ohae.training.settings import TrainSettings, VariantSettings
 from ohae.training.trials import NONE, PLAIN
 
@@ -44,8 +45,23 @@ def check_packaged(parameters: Parameters) -> None:
     require_known(f"{key}.pool", packaged.pool, parameters.domains)
     require_known(f"{key}.harmless", packaged.harmless, parameters.domains)
     _check_swap_in(parameters, f"{key}.harmless_swap_in", packaged.harmless_swap_in, parameters.domains)
-    recipe, outputs = packaged.recipe, [name for variant in parameters.variants.values() for name in variant.outputs]
+    require_known(f"{key}.label_shares", packaged.label_shares, _sources(parameters))
+    outputs = [name for variant in parameters.variants.values() for name in variant.outputs]
     require_known(f"{key}.student.output_weights", packaged.student.output_weights, [*MEANINGS, *outputs])
+    _check_added_rows(parameters, key, packaged.recipe)
+
+
+def check_blend(parameters: Parameters) -> None:
+    key, blend = "release.blend.linear", parameters.release.blend
+    if blend.linear and blend.shares:
+        if blend.ngram:
+            raise refusal("release.blend.ngram", f"{key} takes its place, so keep only one of them")
+        require_known(f"{key}.harmless", blend.linear.harmless, parameters.domains)
+        require_known(f"{key}.offsets", blend.linear.offsets, _sources(parameters))
+        _check_added_rows(parameters, key, blend.linear.recipe)
+
+
+def _check_added_rows(parameters: Parameters, key: str, recipe: VariantSettings) -> None:
     unused = [name for name in VariantSettings.model_fields if name in recipe.model_fields_set]
     for name in (*unused, *(name for name, mitigation in recipe.mitigations.items() if _has_penalty(mitigation))):
         raise refusal(f"{key}.recipe.{name}", "this recipe takes only mitigations that add or reword texts")
@@ -108,8 +124,9 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
                     named = getattr(mitigation, field)
                     require_known(f"{key}.{name}.{field}", named, supplementary_corpora(parameters))
             case SeeOnce(pools=pools) if not has_plugin:
-                sources = [name for _, name, _ in parameters.sources.entries()]
-                require_known(f"{key}.{name}.pools", pools, [*_pools(parameters), *sources, *CORPORA, written.SOURCE])
+                require_known(f"{key}.{name}.pools", pools, [*_pools(parameters), *_sources(parameters)])
+            case Weigh(sources=sources) if not has_plugin:
+                require_known(f"{key}.{name}.sources", sources, _sources(parameters))
             case Auxiliary(tags=tags) if not has_plugin:
                 own = [tag for file in parameters.sources.files.values() for tag in file.tags]
                 require_known(f"{key}.{name}.tags", tags, [*_PUBLISHED_TAGS, *own])
@@ -119,6 +136,10 @@ def _check_swap_in(parameters: Parameters, key: str, swap_in: SwapIn, domains: C
     require_known(f"{key}.amounts", swap_in.amounts, domains)
     for name, slot in swap_in.slots.items():
         require_not_unseen(parameters, f"{key}.slots.{name}.keywords", slot.keywords)
+
+
+def _sources(parameters: Parameters) -> list[str]:
+    return [*(name for _, name, _ in parameters.sources.entries()), *CORPORA, written.SOURCE]
 
 
 def _pools(parameters: Parameters) -> list[str]:

@@ -22,6 +22,7 @@ sources.files:
     hate: [hate]
     not_hate: [ok]
 keywords.pmi.use: computed
+variants.robust.weigh: {sources: {comments: 2}}
 encoders.minilm12: (absent)
 encoders.mbert2: (absent)
 members: {encoders: {}, boosted: {}, ngrams: {}}

@@ -37,6 +37,7 @@ variants.robust:
   pad: {amount: 20}
   restyle: {endings: [., 요., 입니다., 라고 생각합니다.], ending_share: 0.25, inside_share: 0.06}
 release.blend.shares: [0.5]
+release.blend.linear: {rows: 65536, harmless: {petition: 0.3, news: 0.3, conversation: 0.3}}
 release.packaged:
   unlabelled: 0
   pool: {petition: 20, news: 20, conversation: 20}
