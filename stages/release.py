@@ -29,7 +29,7 @@ def main() -> None:
 
     origin, recipe = TrainingLog.of(trained).origin, params.VARIANTS.entry(chosen)
     method = f"The variant `{chosen}`, seed {seeds[0]}: {origin}, tuned with `{recipe}`."
-    cards = {layout.RELEASE: (f"The release. {method}", released.scores, rows)}
+    cards = {layout.RELEASE: (f"The release. {method}", released.scores, released.rows)}
     if released.ngram_share:
         blend = f"An n-gram model has a share of {released.ngram_share} in the score."
         alone = f"The release's encoder alone. {method}"

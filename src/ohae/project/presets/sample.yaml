@@ -26,11 +26,10 @@ train.batch_size: 16
 train.validate_every: 6
 variants.control: (absent) # With one encoder, the baseline is the control.
 variants.robust:
-  outputs: [hate, toxic, profanity, gender]
+  outputs: [hate, toxic, gender]
   train: {batch_size: 32, validate_every: 20}
   augment: [mined, formal]
   see_once: {pools: [mined, formal]}
-  written: {fills: 1, copies: 0}
   swap_groups: {amount: 20}
   false_alarms: {amounts: {news: 5, conversation: 5}}
   disguise: {abusive: 30, harmless: 30}
