@@ -202,7 +202,7 @@ release:
   rule: {worst_group_recall: 0.25, contrast_accuracy: 0.25, worst_restyled_recall: 0.1, mean_auc: 2, behaviours_mean: 0.25,
     worst_fpr_at_recall: -0.25}
   blend:
-    shares: [0.3, 0.4, 0.5, 0.6, 0.7]
+    shares: [0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
     least_gain: 0.01
     linear:
       inverse_penalty: 2.5
@@ -218,8 +218,8 @@ release:
   threshold: best_f1
   packaged:
     unlabelled: 50000
-    pool: {petition: 3000, news: 3000, conversation: 9000}
-    harmless: {petition: 15000, news: 1000, conversation: 12000}
+    pool: {petition: 1500, news: 1500, conversation: 6000}
+    harmless: {petition: 16000, news: 2000, conversation: 15000}
     harmless_swap_in:
       amounts: {news: 3000, conversation: 3000}
       slots:
@@ -227,11 +227,11 @@ release:
           keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 조선족, 동성애자, 무슬림, 장애인, 아줌마, 여자, 남자]
           replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
     recipe:
-      supplement: {}
-      written: {fills: 4, copies: 1}
-      swap_groups: {amount: 1500}
+      supplement: {most: {kodoli: 16000}}
+      written: {fills: 4, copies: 0}
+      swap_groups: {amount: 1200}
       disguise: {abusive: 9000, harmless: 5500}
-      pad: {amount: 2500}
+      pad: {amount: 2000}
     temperature: 0.5
     label_share: 0.25
     label_shares: {written: 0.7}
