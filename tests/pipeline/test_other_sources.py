@@ -19,6 +19,7 @@ SAMPLE = YAML(typ="safe").load(PRESETS / "sample.yaml")
 SAMPLE_FILES = SAMPLE["sources.files"]
 NEWS_ONLY = {"sources.published": {}, "domains": {"news": {"max_documents": None}}, "sample.substitute_in": []}
 NEWS_ONLY |= {"release.packaged": SAMPLE["release.packaged"] | {"pool": {}, "recipe": {}}, "bootstrap.resamples": 50}
+NEWS_ONLY |= {"release.blend.linear": {"rows": 20_000, "harmless": {"news": 0.3}}}
 
 
 @pytest.fixture(scope="module")

@@ -47,6 +47,7 @@ def project(tmp_path_factory):
     project.set({"sources.files.further": further, "variants.robust.supplement": {"once": ["further"]}})
     project.set({"split.supplementary": {"further": {"valid": 0.3, "test": 0.3}}})
     project.set({"ensemble.tasks": {"hate": {"members": ["minilm", "ngram"]}}})
+    project.set({"release.packaged.recipe.written.fills": 0})  # It still opens the files, and adds no rows.
     project.set({"explain.sentences": {"only": "여자가 왔다"}})
     project.traces = tmp_path_factory.mktemp("traces")
     project.environment["TEST_TRACE"] = str(project.traces)

@@ -115,7 +115,8 @@ class Project:
 
     def repro(self, *arguments):
         """The stages that really ran, but for `fingerprint`, which always does."""
-        return set(re.findall(r"Running stage '([^']+)'", self.dvc("repro", *arguments).stdout)) - {"fingerprint"}
+        printed = self.run(sys.executable, "-P", Path(__file__).with_name("quick_dvc.py"), "repro", *arguments).stdout
+        return set(re.findall(r"Running stage '([^']+)'", printed)) - {"fingerprint"}
 
     def stale(self, *arguments):
         """The stages whose own dependencies have changed. Only `fingerprint` is run."""
