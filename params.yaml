@@ -235,7 +235,7 @@ release:
     temperature: 0.5
     label_share: 0.25
     label_shares: {written: 0.7}
-    student: {damping: 4, conditional: true}
+    student: {damping: 4, conditional: true, by_sentence: true}
 
 evaluate:
   recall: 0.8

@@ -1,4 +1,4 @@
-"""Run the named benchmarks, or all of them, and update results.json."""
+"""Run the named benchmarks, or all of them, and update results.json, or results_gpu.json on a GPU."""
 
 import json
 import os
@@ -11,11 +11,13 @@ from pathlib import Path
 from time import perf_counter
 from unittest.mock import patch
 
-from benchmarks.machine import describe_machine
+# It imports PyTorch, which reads then how its threads wait. ohae would change that for the peers too.
+from benchmarks.machine import describe_machine, on_gpu
 from benchmarks.results import record_result
 from ohae.errors import OhaeError
 
 FOLDER = Path(__file__).parent
+RESULTS = FOLDER / ("results_gpu.json" if on_gpu() else "results.json")
 
 
 def chosen_benchmarks(names: Sequence[str]) -> Sequence[str]:
@@ -31,15 +33,13 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME")
     try:
         names = chosen_benchmarks(parser.parse_args().names)
-        # PyTorch reads how its threads wait as it is imported. ohae would change that for the peers too.
-        import_module("torch")
         for name in names:
             print(f"running {name}", file=sys.stderr)
             started = perf_counter()
             with patch.dict(os.environ):
                 result = import_module(f"benchmarks.{name}").benchmark()
             print(f"{name} took {perf_counter() - started:.0f} s", file=sys.stderr)
-            record_result(FOLDER / "results.json", name, result, describe_machine())
+            record_result(RESULTS, name, result, describe_machine())
             print(json.dumps({name: result}))
     except OhaeError as error:
         print(f"error: {error}", file=sys.stderr)

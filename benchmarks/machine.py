@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 # The instruction sets that change a model's speed, as Linux names them.
 _FEATURES = {
@@ -28,7 +29,12 @@ def describe_machine() -> dict[str, Any]:
     cpuinfo = _linux_cpuinfo()
     flags = (cpuinfo.get("flags") or cpuinfo.get("Features", "")).split()
     features = _FEATURES.intersection(flags) or np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
-    return {"cpu": cpuinfo.get("model name") or _cpu_name(), "features": sorted(features), "cores": cores}
+    processor = {"cpu": cpuinfo.get("model name") or _cpu_name(), "features": sorted(features), "cores": cores}
+    return processor | ({"gpu": torch.cuda.get_device_name(), "torch": torch.__version__} if on_gpu() else {})
+
+
+def on_gpu() -> bool:
+    return torch.cuda.is_available()
 
 
 def _linux_cpuinfo() -> dict[str, str]:

@@ -4,10 +4,11 @@ import numpy as np
 
 import ohae
 from benchmarks.harness import Result, compared, scoring_rates
+from benchmarks.machine import on_gpu
 from benchmarks.project import comments, dev_auc, rounds_of_comments, scores
 from benchmarks.stock import best_pipelines
 
-ROWS, SCORED_ALONE = 384, 50
+ROWS, SCORED_ALONE = 2304 if on_gpu() else 384, 50
 
 
 def against_pipeline(model: ohae.Model, layers: int | None) -> Result:

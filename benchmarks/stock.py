@@ -9,14 +9,14 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
 from benchmarks.harness import seconds
+from benchmarks.machine import on_gpu
 from benchmarks.project import comments
 from ohae.models.inference import best_device, has_fast_bf16
 from ohae.models.settings import EncoderSettings
 from ohae.pipeline import params
 
 PACKAGED_PEER_LAYERS = 6
-TRIED_ON = 128
-_BATCH_SIZES = (16, 32, 64)
+TRIED_ON, _BATCH_SIZES = (768, (64, 128, 256, 768)) if on_gpu() else (128, (16, 32, 64))
 
 
 def encoder_settings() -> EncoderSettings:

@@ -16,6 +16,7 @@ from sklearn.metrics import roc_auc_score
 from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments, set_seed
 
 from benchmarks.harness import Result, compared, seconds
+from benchmarks.machine import on_gpu
 from benchmarks.project import comments, made, one_epoch
 from benchmarks.stock import stock_model, stock_tokenizer
 from ohae.corpora.outputs import HATE, task_of
@@ -25,7 +26,7 @@ from ohae.models.inference import best_device, has_fast_bf16
 from ohae.pipeline import layout
 from ohae.training.loop import train
 
-ROWS, VALID_ROWS, SEED = 1024, 400, 0
+ROWS, VALID_ROWS, SEED = 7000 if on_gpu() else 1024, 400, 0
 # It is quicker than the default for texts as short as comments.
 _EAGER: dict[str, Any] = {"attn_implementation": "eager"}
 
