@@ -29,6 +29,7 @@ ENVIRONMENT = {
 JOBS = ("repro", "test", "setup", "package")
 UV = "uv==0.13.15"
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--constraint", "constraints.txt")
+REPRO = ("-m", "ohae.project.repro")  # `dvc repro`, with less waiting between stages.
 PROJECT = ("--editable", ".[dev]")
 
 # uv reads none of pip's configuration. Variables, unlike arguments, keep an index's password out of `ps`.
@@ -185,10 +186,10 @@ def set_up() -> None:
 def run_pipeline(arguments: list[str]) -> int:
     status = python("stages/reachable.py")
     if status != UNREACHABLE:
-        return status or python("-m", "dvc", "repro", *arguments)
+        return status or python(*REPRO, *arguments)
     say(f"The corpora cannot be reached, so this runs the SAMPLE preset in {SAMPLE.name}/ instead.")
     status = python("-m", "ohae.cli.main", "init", SAMPLE, "--preset", "sample") or python(
-        "-m", "dvc", "repro", *arguments, cwd=SAMPLE
+        *REPRO, *arguments, cwd=SAMPLE
     )
     if not status:
         say(f"SAMPLE results, which mean nothing, are in {SAMPLE / 'metrics' / 'README.md'}.")

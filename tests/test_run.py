@@ -173,11 +173,11 @@ def test_an_intel_mac_is_told_before_any_work(run, python, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "last"),
     [
-        ("", "-m dvc repro"),
-        ("evaluate", "-m dvc repro evaluate"),
-        ("--force evaluate -s test", "-m dvc repro --force evaluate -s test"),
-        ("repro test", "-m dvc repro test"),
-        ("repro package", "-m dvc repro package"),
+        ("", "-m ohae.project.repro"),
+        ("evaluate", "-m ohae.project.repro evaluate"),
+        ("--force evaluate -s test", "-m ohae.project.repro --force evaluate -s test"),
+        ("repro test", "-m ohae.project.repro test"),
+        ("repro package", "-m ohae.project.repro package"),
         ("-x test -k setup", "--no-loadscope-reorder -x -k setup"),
         ("setup", ".[dev]"),
     ],
@@ -190,10 +190,10 @@ def test_other_arguments_are_passed_on(run, python, arguments, last):
 def test_only_a_lost_connection_turns_to_the_sample(run, python):
     python.failing, python.status = ["reachable.py"], 2
     assert run.run_pipeline(["--dry"]) == 2
-    assert not python.with_("dvc")
+    assert not python.with_("repro")
     python.status = 3
     assert run.run_pipeline(["--dry"]) == 0
-    assert (python.commands[-1], python.folders[-1]) == ("-m dvc repro --dry", run.SAMPLE)
+    assert (python.commands[-1], python.folders[-1]) == ("-m ohae.project.repro --dry", run.SAMPLE)
 
 
 def test_package_replaces_the_shipped_model_whole_and_installs_nothing(run, python):

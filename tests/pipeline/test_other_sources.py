@@ -83,7 +83,7 @@ def test_without_the_corpora_dvc_names_the_file_and_run_py_turns_to_the_sample(t
     assert "APEACH/test.csv" in failed.stderr
 
     def python(*arguments, cwd=tmp_path):
-        if arguments[:2] == ("-m", "dvc"):
+        if arguments[:2] == ("-m", "ohae.project.repro"):
             repro_folders.append(cwd)
             return 0
         return project.run(sys.executable, *arguments, check=False).returncode

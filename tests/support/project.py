@@ -100,9 +100,9 @@ class Project:
     def use_checkpoint(self, checkpoint):
         self.set({"encoders": {name: {"checkpoint": str(checkpoint)} for name in self.params()["encoders"]}})
 
-    def run(self, *command, check=True):
+    def run(self, *command, check=True, warm=False):
         environment = dict(self.environment)
-        if sys.platform == "linux" and {"repro", "exp"} & set(command):
+        if warm and sys.platform == "linux":
             # An installed package gets a server of its own, and so another hash seed than the checkout's.
             environment["PATH"] = f"{_warm_python(bool(self._package))}{os.pathsep}{environment['PATH']}"
         options = {"capture_output": True, "encoding": "utf-8", "start_new_session": True}
@@ -111,11 +111,12 @@ class Project:
         return done
 
     def dvc(self, *arguments, check=True):
-        return self.run(sys.executable, "-m", "dvc", *arguments, check=check)
+        dvc = (sys.executable, "-P", Path(__file__).with_name("quick_dvc.py"))
+        return self.run(*dvc, *arguments, check=check, warm=arguments[0] in ("repro", "exp"))
 
     def repro(self, *arguments):
         """The stages that really ran, but for `fingerprint`, which always does."""
-        printed = self.run(sys.executable, "-P", Path(__file__).with_name("quick_dvc.py"), "repro", *arguments).stdout
+        printed = self.dvc("repro", *arguments).stdout
         return set(re.findall(r"Running stage '([^']+)'", printed)) - {"fingerprint"}
 
     def stale(self, *arguments):
