@@ -3,6 +3,7 @@
 A stage still has its own process, folder, environment and exit status, and imports its part of ohae afresh.
 """
 
+import atexit
 import multiprocessing
 import os
 import re
@@ -10,6 +11,7 @@ import runpy
 import shutil
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,4 +61,10 @@ def _run_script(arguments: list[str], folder: str, environment: dict[str, str]) 
     os.chdir(folder)
     os.environ.update(environment)
     sys.argv, sys.path[0] = arguments, str(Path(arguments[0]).resolve().parent)
-    runpy.run_path(arguments[0], run_name="__main__")
+    atexit._clear()
+    try:
+        runpy.run_path(arguments[0], run_name="__main__")
+    finally:
+        # End as Python does. Otherwise multiprocessing waits for workers that only these hooks would stop.
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
