@@ -22,9 +22,14 @@ stages:
 """
 PARAMS = "settings: {rate: 0.00004, most: null, words: [여성, 'no', 뭐?], url: https://example.invalid/a, status: 0}\n"
 STAGE = """
-import os, pathlib, sys
+import atexit, multiprocessing, os, pathlib, sys
 from beside import NAME
 
+if sys.argv[1] == "first":
+    from joblib import Parallel, delayed
+
+    Parallel(n_jobs=2)(delayed(abs)(number) for number in range(2))
+    atexit.register(lambda: print("workers at exit:", len(multiprocessing.active_children())))
 print("telemetry off:", os.environ.get("HF_HUB_DISABLE_TELEMETRY"), "imported:", "torch" in sys.modules)
 pathlib.Path(f"{sys.argv[1]}.txt").write_text(f"{__name__} {sys.argv} {NAME} {os.environ['DVC_STAGE']}")
 sys.exit(3 if "status: 3" in pathlib.Path("params.yaml").read_text(encoding="utf-8") else 0)
@@ -65,6 +70,10 @@ def test_the_outputs_and_the_lock_are_byte_for_byte_those_of_dvc(project, tmp_pa
 def test_plain_commands_are_forked_with_telemetry_off_and_others_get_a_shell(project):
     assert project.printed.count("telemetry off: 1 imported: True") == 2
     assert "imported: False\njoined" in project.printed
+
+
+def test_a_stage_stops_its_idle_workers_and_runs_its_exit_hooks(project):
+    assert "workers at exit: 0" in project.printed
 
 
 def test_a_failed_stage_stops_the_run_and_leaves_the_lock_alone(project):
