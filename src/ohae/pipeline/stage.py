@@ -9,7 +9,6 @@ from typing import Any
 from ohae.errors import OhaeError
 from ohae.files import write_metrics
 from ohae.pipeline import layout
-from ohae.pipeline.allocator import keep_freed_memory
 
 
 def note() -> str:
@@ -23,7 +22,6 @@ def save_metrics(path: Path, metrics: Mapping[str, Any]) -> None:
 
 def run(main: Callable[..., None]) -> None:
     """Call `main` with the command line's arguments."""
-    keep_freed_memory()
     log = logging.getLogger("ohae")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
