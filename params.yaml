@@ -177,15 +177,16 @@ variants:
     train: {encoder: xlmr4, learning_rate: 0.0001, validate_every: 150}
   robust:
     outputs: [hate, toxic, profanity, gender, age, origin, race, religion, politics, appearance]
-    train: {encoder: xlmr4, learning_rate: 0.0001, batch_size: 48, validate_every: 1000}
+    train: {encoder: xlmr4, learning_rate: 0.0001, batch_size: 48, validate_every: 800}
     augment: [mined, formal]
     see_once: {pools: [mined, formal]}
-    supplement: {most: {kodoli: 14000, curse: 3000}, weights: {kosbi: 0.3}, once: [kodoli, curse, kosbi]}
-    written: {fills: 3, copies: 2}
-    swap_groups: {amount: 1000}
-    false_alarms: {amounts: {news: 500, conversation: 2000}}
-    disguise: {abusive: 4000, harmless: 3000}
-    pad: {amount: 2000}
+    weigh: {sources: {beep: 2}}
+    supplement: {most: {kodoli: 8000, curse: 1500}, weights: {kosbi: 0.4}, once: [kodoli, curse, kosbi]}
+    written: {fills: 2, copies: 1}
+    swap_groups: {amount: 700}
+    false_alarms: {amounts: {news: 400, conversation: 1500}}
+    disguise: {abusive: 2500, harmless: 1800}
+    pad: {amount: 1500}
     restyle:
       endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 밝혔다.,
         라고 느꼈어요., 라는 말씀을 드리고 싶네요.]
@@ -234,7 +235,7 @@ release:
     temperature: 0.5
     label_share: 0.25
     label_shares: {written: 0.7}
-    student: {damping: 4, conditional: true, by_sentence: true}
+    student: {damping: 4, conditional: true}
 
 evaluate:
   recall: 0.8

@@ -222,7 +222,7 @@ def _resources(
     usual = KeywordLists.of(KeywordSettings(**params["keywords"]), THESIS_PMI)
     own = {name: [normalise(word) for word in words] for name, words in keywords.items()}
     pools = {name: [Record(name, text_id(text), text) for text in texts] for name, texts in domains.items()}
-    return Resources(usual.model_copy(update={"lists": usual.lists | own}), pools, corpora).without_unseen_keywords()
+    return Resources(usual.model_copy(update={"lists": usual.lists | own}), pools, corpora)
 
 
 def _free_folder(folder: Folder) -> Path:

@@ -67,5 +67,5 @@ def test_a_source_may_have_its_own_share_of_the_label():
 def test_no_sentence_with_an_unseen_keyword_is_learnt_as_harmless():
     resources = Resources(
         KeywordLists(lists={}, exceptions={}, unseen=["몽골"]), {"news": [row("몽골에 간다"), row("집에 간다")]}
-    ).without_unseen_keywords()
+    )
     assert [r.text for r in harmless_texts([], resources, PackagedSettings(harmless={"news": 5}))] == ["집에 간다"]

@@ -185,7 +185,7 @@ def test_false_alarms_adds_the_most_suspect_sentences_of_the_named_pools_as_harm
     records += [row(f"{n}번 하늘").labelled(hate=False) for n in range(9)]
     pool = [row("하늘이 맑다"), row("쓰레기 수거일"), row("비가 온다"), row("몽골 쓰레기")]
     keywords = RESOURCES.keywords.model_copy(update={"unseen": ("몽골",)})
-    resources = Resources(keywords, {"news": pool, "petition": [row("쓰레기")]}).without_unseen_keywords()
+    resources = Resources(keywords, {"news": pool, "petition": [row("쓰레기")]})
     [added] = rows_of("false_alarms", records, resources, amounts={"news": 1, "left_out": 1})[18:]
     assert (added.text, set(added.labels.values())) == ("쓰레기 수거일", {False})
 

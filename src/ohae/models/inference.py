@@ -33,8 +33,7 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 def run_by_length(forward: Forward, encoder: TextEncoder, rows: Sequence[Tokens], device: torch.device) -> Floats:
     """`forward` on each of one or more rows, in their order, with little padding."""
     order = sorted(range(len(rows)), key=lambda index: len(rows[index].ids))
-    batches = length_batches([rows[i] for i in order], device.type)
     with torch.inference_mode():
-        outputs = [forward(*encoder.pad(batch, device)).cpu() for batch in batches]
+        outputs = [forward(*encoder.pad(batch, device)).cpu() for batch in length_batches([rows[i] for i in order])]
     results: Floats = torch.cat(outputs).double().numpy()[np.argsort(order)]
     return results

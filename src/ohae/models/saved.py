@@ -64,10 +64,6 @@ class Manifest(Settings):
     def output_names(self) -> list[str]:
         return [output for output in map(output_of, self.tasks) if output]
 
-    @property
-    def every_output(self) -> dict[str, Output]:
-        return {name: self.output(name) for name in self.output_names}
-
     def output(self, name: str) -> Output:
         stored = self.outputs.get(name, Output())
         return (
@@ -95,7 +91,7 @@ def update_manifest(folder: Path, **changes: Any) -> None:
 def set_outputs(folder: Path, outputs: Mapping[str, Output]) -> None:
     """Store these outputs' calibrations and thresholds, and leave the others' as they are."""
     manifest = read_manifest(folder)
-    every = manifest.every_output | dict(outputs)
+    every = {name: manifest.output(name) for name in manifest.output_names} | dict(outputs)
     stored = {name: output.model_dump(exclude_none=True) for name, output in every.items()}
     threshold = stored[HATE].pop("threshold") if HATE in stored else manifest.threshold
     update_manifest(folder, threshold=threshold, outputs=stored)

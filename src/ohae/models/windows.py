@@ -7,14 +7,13 @@ import numpy as np
 from ohae.models.protocol import Floats, Occlusions
 from ohae.models.tokens import TextEncoder, Tokens
 
-# A processor wants a batch that fits its cache, and a GPU one that fills it.
-_TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 16384}
+_TOKENS_PER_BATCH = 2048
 
 
-def length_batches(shortest_first: Sequence[Tokens], device: str = "cpu") -> Iterator[list[Tokens]]:
+def length_batches(shortest_first: Sequence[Tokens]) -> Iterator[list[Tokens]]:
     batch: list[Tokens] = []
     for row in shortest_first:
-        if batch and (len(batch) + 1) * len(row.ids) > _TOKENS_PER_BATCH[device]:
+        if batch and (len(batch) + 1) * len(row.ids) > _TOKENS_PER_BATCH:
             yield batch
             batch = []
         batch.append(row)

@@ -12,7 +12,7 @@ from ohae.training.linear import fit_linear
 from ohae.training.mitigation import Resources, mitigated_rows
 
 
-def fit_ngram_member(
+def fit_member(
     rows: Sequence[Record], outputs: Sequence[str], settings: BlendSettings, resources: Callable[[], Resources]
 ) -> tuple[HashedClassifier | NgramClassifier, Sequence[Record]]:
     """The model, and all the rows that it learnt from. `rows` are the encoder's."""
@@ -28,6 +28,7 @@ def linear_rows(rows: Sequence[Record], resources: Resources, settings: LinearMe
         record.presumed_harmless().tagged(weight=weight)
         for domain, weight in settings.harmless.items()
         for record in resources.domains.get(domain, ())
+        if not resources.keywords.names_unseen(record.text)
     ]
     known = {record.text for record in rows}
     further = {record.text: record for record in mitigated_rows(pools, settings.recipe.mitigations, resources)}

@@ -28,10 +28,14 @@ def transfer_texts(rows: Sequence[Record], resources: Resources, settings: Packa
 def harmless_texts(taught: Sequence[Record], resources: Resources, settings: PackagedSettings) -> list[Record]:
     """Pool sentences that are not among the `taught` ones, or are given a keyword. The release scores none."""
     known = {record.text for record in taught}
+
+    def is_new(text: str) -> bool:
+        return text not in known and not resources.keywords.names_unseen(text)
+
     natural = [
         record
         for domain, amount in settings.harmless.items()
-        for record in _some([each for each in resources.domains[domain] if each.text not in known], amount)
+        for record in _some([each for each in resources.domains[domain] if is_new(each.text)], amount)
     ]
     return mitigated_rows(natural, {"swap_in": settings.harmless_swap_in}, resources)
 

@@ -34,15 +34,15 @@ def recipe_rows(variant: VariantSettings, added: Sequence[Record], domains: Sequ
 def resources(domains: Sequence[str]) -> Resources:
     labelled = labelled_elsewhere()
 
-    def usable(path: Path) -> list[Record]:
+    def unseen(path: Path) -> list[Record]:
         return [record for record in stream_records(path) if record not in labelled]
 
-    corpora = {use: usable(layout.corpus(use)) for use in (SENTIMENT, UNLABELLED)}
+    corpora = {use: unseen(layout.corpus(use)) for use in (SENTIMENT, UNLABELLED)}
     return Resources(
         KeywordLists.load(layout.KEYWORDS),
-        {domain: usable(layout.domain("pool", domain)) for domain in domains},
-        corpora | {SUPPLEMENTARY: usable(layout.supplementary("train"))},
-    ).without_unseen_keywords()
+        {domain: unseen(layout.domain("pool", domain)) for domain in domains},
+        corpora | {SUPPLEMENTARY: unseen(layout.supplementary("train"))},
+    )
 
 
 def write_training_inputs(

@@ -17,12 +17,13 @@ ENCODER, NGRAM = "encoder", "ngram"
 def release_scorer(folder: Path) -> Callable[[Sequence[Record], Scores], Scores]:
     """The result takes records and the encoder's scores on them."""
     manifest = read_manifest(folder)
+    calibration = {name: manifest.output(name) for name in manifest.output_names}
     combinations = [Combination.model_validate(stored) for stored in manifest.combinations]
     ngram = load_classifier(folder / "members" / NGRAM) if combinations else None
 
     def score(records: Sequence[Record], of_encoder: Scores) -> Scores:
         joint = blended(combinations, {ENCODER: of_encoder, NGRAM: Scores.of(ngram, records)}) if ngram else of_encoder
-        return replace(joint, calibration=manifest.every_output)
+        return replace(joint, calibration=calibration)
 
     return score
 

@@ -12,7 +12,8 @@ from ohae.models.scores import Scores
 
 def score_sets(model: Path, sets: Iterable[Path], folder: Path, quickly: bool = True) -> None:
     """With `quickly`, an encoder runs in bf16 where that is quicker, which moves a logit by a few hundredths."""
-    classifier, calibration = load_classifier(model), read_manifest(model).every_output
+    classifier, manifest = load_classifier(model), read_manifest(model)
+    calibration = {name: manifest.output(name) for name in manifest.output_names}
     with _mixed_precision() if quickly and _has_encoder(model) else nullcontext():
         for path in sorted(sets):
             Scores.of(classifier, read_records(path), calibration).save(folder / f"{path.stem}.json")

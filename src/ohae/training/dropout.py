@@ -11,7 +11,7 @@ class CheapDropout(TorchFunctionMode):
     def __torch_function__(
         self, function: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
-        if function is torch.nn.functional.dropout and kwargs["training"] and kwargs["p"]:
+        if function is torch.nn.functional.dropout and args[0].is_cpu and kwargs["training"] and kwargs["p"]:
             return _dropped(args[0], kwargs["p"])
         return function(*args, **kwargs or {})
 

@@ -13,19 +13,15 @@ class UsedEmbeddings:
         self._ids = torch.tensor(sorted(ids), device=self._table.device)
         self.parameter = nn.Parameter(self._table.detach()[self._ids])
         """What the optimiser updates."""
-        self._gradient = torch.zeros_like(self.parameter)
-
-    def read_table(self) -> None:
-        """For when a checkpoint has replaced the table's values."""
-        self.parameter.data = self._table.detach()[self._ids]
 
     def take_gradient(self) -> None:
-        self.parameter.grad = self._gradient.zero_()
+        """Also reads the table's values, which a checkpoint may have replaced."""
+        self.parameter.data, self.parameter.grad = self._table.detach()[self._ids], torch.zeros_like(self.parameter)
         if self._table.grad is not None:
             gradient = self._table.grad.coalesce()
             ids, values = gradient.indices()[0], gradient.values()
             used = torch.isin(ids, self._ids)
-            self._gradient.index_add_(0, torch.searchsorted(self._ids, ids[used]), values[used])
+            self.parameter.grad.index_add_(0, torch.searchsorted(self._ids, ids[used]), values[used])
             self._table.grad = None
 
     def write_back(self) -> None:

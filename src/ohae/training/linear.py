@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
-from ohae.corpora.outputs import task_of, tasks_of
+from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import class_indices
 from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import PER_POSITION, Features
 from ohae.models.hashed.network import LARGEST_ENTRY, LINEAR_GAIN, UNIT, Layer, Network
@@ -39,7 +38,7 @@ def fit_linear(records: Sequence[Record], outputs: Sequence[str], settings: Line
     weights = np.array([record.tags.get("weight", 1) for record in records], float)
     corpora = np.array([[record.source == name for name in settings.offsets] for record in records], float)
 
-    labels = {name: class_indices(records, task_of(name)) for name in outputs}
+    labels = {name: np.array([record.labels.get(name, _UNKNOWN) for record in records], int) for name in outputs}
     given = _conditions(labels)
     table, biases = np.zeros((shape.rows, len(outputs)), np.int8), np.zeros(len(outputs), np.float32)
     for column, name in enumerate(outputs):

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -34,11 +34,6 @@ class Resources:
     """Each domain's pool of presumably harmless sentences."""
     corpora: Mapping[str, Sequence[Record]] = field(default_factory=dict)
     """The other corpora that training may see, by their `use`."""
-
-    def without_unseen_keywords(self) -> "Resources":
-        """The pools lose each sentence that names one, since false alarms on those terms are only to be measured."""
-        named = self.keywords.names_unseen
-        return replace(self, domains={d: [r for r in pool if not named(r.text)] for d, pool in self.domains.items()})
 
 
 Material = Resources

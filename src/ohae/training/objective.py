@@ -1,7 +1,6 @@
 """What one step minimises: the cross-entropy of a batch, plus its penalties."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 import numpy as np
 import torch
@@ -22,7 +21,7 @@ def batch_losses(
     zero = torch.zeros((), device=model.device)
     with mixed_precision(model.device):
         model.network.train()
-        with CheapDropout() if model.device.type == "cpu" else nullcontext():
+        with CheapDropout():
             loss = rows.cross_entropy(own) / len(batch) if len(own) else zero
         # Without dropout, the two sides of an occlusion or a swap differ by that alone.
         model.network.eval()

@@ -57,8 +57,5 @@ class Optimiser:
         return {"adam": self._adam.state_dict(), "halvings": self._halvings, "last_score": self._last_score}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        """Call it after the network's own."""
-        if self._embeddings:
-            self._embeddings.read_table()
         self._adam.load_state_dict(state["adam"])
         self._halvings, self._last_score = state["halvings"], state["last_score"]

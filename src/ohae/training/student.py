@@ -42,9 +42,10 @@ def fit_student(
     wanted, importance = _checked_targets(len(texts), targets, outputs, settings, weights)
     windows = [windows_of(text)[0] for text in texts]
     reading = Reading(by_sentence=settings.by_sentence, given=conditions_among(outputs) if settings.conditional else {})
+    given = {outputs.index(output): outputs.index(condition) for output, condition in reading.given.items()}
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
-        network = StudentNetwork(settings.shape, len(outputs), settings.dropout, reading.condition_columns(outputs))
+        network = StudentNetwork(settings.shape, len(outputs), settings.dropout, given)
         _fit(network, windows, wanted, importance, settings)
     rarity = rarity_in(windows, settings.shape.buckets)
     return HashedClassifier(tasks_of(outputs), network.rounded(), rarity, reading=reading)

@@ -54,13 +54,9 @@ def _check_exportable(saved: Path) -> None:
         raise OhaeError(f"{saved} needs no export: it is {what}, which runs without PyTorch as it is")
     if obstacle := _obstacle(saved):
         members = sorted(path.parent for path in saved.glob(f"{MEMBERS}/*/{MANIFEST}"))
-        able = [str(member) for member in members if not _obstacle(member) and _needs_export(member)]
+        able = [str(member) for member in members if not _obstacle(member) and read_manifest(member).kind != "hashed"]
         hint = f". Its member {' or '.join(able)} exports" if able else ""
         raise OhaeError(f"cannot export {saved}: it {obstacle}{hint}")
-
-
-def _needs_export(saved: Path) -> bool:
-    return read_manifest(saved).kind not in _NEEDS_NO_EXPORT
 
 
 def _obstacle(saved: Path) -> str | None:

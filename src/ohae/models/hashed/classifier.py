@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -15,7 +14,7 @@ from ohae.corpora.outputs import output_of
 from ohae.files import read_json, write_json
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import Network
-from ohae.models.hashed.reading import Reading, unconditional
+from ohae.models.hashed.reading import Reading
 from ohae.models.hashed.shape import Shape
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import Manifest, write_manifest
@@ -57,12 +56,10 @@ class HashedClassifier:
         """Log-odds by window and task."""
         return np.concatenate([self._margins(features) for features in in_chunks(windows)])
 
-    @cached_property
-    def _conditions(self) -> dict[int, int]:
-        return self.reading.condition_columns(list(map(output_of, self.tasks)))
-
     def _margins(self, features: Features) -> Floats:
-        margins = unconditional(self.network.margins(features), self._conditions)
+        margins = self.network.margins(features)
+        if self.reading.given:
+            margins = self.reading.unconditional(margins, list(map(output_of, self.tasks)))
         for task, weights in self.corrections.items():
             by_position = weights.take(features.buckets(len(weights))).sum(axis=0, dtype=np.int64)
             added = np.add.reduceat(by_position, features.starts) / np.sqrt(features.lengths)

@@ -1,7 +1,7 @@
 """How a hashed model turns its network's answers into a text's scores."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Self
 
 import numpy as np
@@ -44,14 +44,9 @@ class Reading(Settings):
         sentences = filter(str.strip, _BETWEEN_SENTENCES.split(normalise(text)))
         return list(dict.fromkeys([*whole, *(window for sentence in sentences for window in windows_of(sentence))]))
 
-    def condition_columns(self, outputs: Sequence[str | None]) -> dict[int, int]:
-        """`given`, by the places in `outputs`."""
-        return {outputs.index(output): outputs.index(condition) for output, condition in self.given.items()}
-
-
-def unconditional(margins: Floats, conditions: Mapping[int, int]) -> Floats:
-    """Multiplies each column's probability by its condition's. `margins` holds log-odds, and is changed in place."""
-    for column, condition in conditions.items():
-        one, other = -margins[:, column], -margins[:, condition]
-        margins[:, column] = -np.logaddexp(np.logaddexp(one, other), one + other)
-    return margins
+    def unconditional(self, margins: Floats, outputs: Sequence[str | None]) -> Floats:
+        """`margins` has a column of log-odds for each of `outputs`, and is changed in place."""
+        for output, condition in self.given.items():
+            one, other = -margins[:, outputs.index(output)], -margins[:, outputs.index(condition)]
+            margins[:, outputs.index(output)] = -np.logaddexp(np.logaddexp(one, other), one + other)
+        return margins

@@ -26,7 +26,13 @@ class FalseAlarms(Mitigation):
         model = NgramClassifier.fit([record for record in records if HATE in record.labels], [task_of(HATE)], _QUICK)
         known, added = {record.text for record in records}, []
         for domain, amount in self.amounts.items():
-            pool = [r for r in resources.domains.get(domain, ()) if len(r.text) <= self.longest and r.text not in known]
+            pool = [
+                record
+                for record in resources.domains.get(domain, ())
+                if len(record.text) <= self.longest
+                and record.text not in known
+                and not resources.keywords.names_unseen(record.text)
+            ]
             scored = [pool[index] for index in rng.permutation(len(pool))[: self.among]]
             margins = margins_of(model.logits([record.text for record in scored]))
             added += [scored[index] for index in np.argsort(-margins, kind="stable")[:amount]]
