@@ -12,7 +12,7 @@ from ohae.text.normalise import normalise
 from ohae.text.sentences import split_sentences
 
 DocumentKey = tuple[str, str]
-_TEXTS_PER_BATCH = 256
+_TEXTS_PER_BATCH = 64
 
 
 def capped_documents(records: Iterable[Record], most: int | None) -> set[DocumentKey]:

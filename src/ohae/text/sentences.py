@@ -21,6 +21,9 @@ def _kss() -> Callable[..., list[str]]:
     handlers, level = root.handlers[:], root.level
     import kss
 
+    from ohae.text.kss_shortcuts import take_shortcuts
+
+    take_shortcuts()
     # Importing kss reconfigures the root logger.
     root.handlers[:] = handlers
     root.setLevel(level)
