@@ -53,8 +53,9 @@ def test_a_list_holds_parent_packages_and_package_data_and_no_unrelated_code(pro
 
 
 def test_a_librarys_version_changes_the_lists_of_the_stages_that_use_it(project, monkeypatch):
-    before, versions = lists(project), fingerprints._versions()
-    monkeypatch.setattr(fingerprints, "_versions", lambda: versions | {"xgboost": "0.0", "rich": "0.0"})
+    before, real = lists(project), fingerprints._version
+    assert re.search(r"(?m)^\d[\d.]*  xgboost$", before["boost"])  # It is installed as xgboost-cpu.
+    monkeypatch.setattr(fingerprints, "_version", lambda name: "0.0" if name in ("xgboost", "rich") else real(name))
     assert changed(before, lists(project)) == {"boost", "kinds/boosted"}
 
 

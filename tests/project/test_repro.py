@@ -4,7 +4,10 @@ import shutil
 import sys
 
 import pytest
+from dvc.repo import Repo
+from ruamel.yaml import YAML
 
+from ohae.project.repro.yaml_memory import YamlMemory, remembered_yaml
 from support.project import ROOT, Project
 
 PIPELINE = """
@@ -74,6 +77,16 @@ def test_plain_commands_are_forked_with_telemetry_off_and_others_get_a_shell(pro
 
 def test_a_stage_stops_its_idle_workers_and_runs_its_exit_hooks(project):
     assert "workers at exit: 0" in project.printed
+
+
+def test_the_pipeline_the_lock_and_the_parameters_are_each_parsed_once(project, monkeypatch):
+    parsed, load = [], YAML.load
+    monkeypatch.setattr(YAML, "load", lambda self, text: parsed.append(text) or load(self, text))
+    with remembered_yaml(YamlMemory()):
+        for _ in range(2):
+            with Repo(str(project.folder)) as repo:
+                assert repo.status() == {}
+    assert sorted(parsed) == sorted(map(project.text, ("dvc.yaml", "dvc.lock", "params.yaml")))
 
 
 def test_a_failed_stage_stops_the_run_and_leaves_the_lock_alone(project):

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,11 @@ from ohae.project.presets import apply_preset
 ROOT = Path(__file__).parents[2]
 _CHECKOUT = ["dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"]
 _CHECKOUT += ["data/verdicts.tsv", "data/sample", "stages", "src"]
+
+
+@cache
+def _parsed(text):
+    return YAML(typ="safe").load(text)
 
 
 @cache
@@ -82,7 +88,7 @@ class Project:
         return self.run(sys.executable, "-m", "ohae.cli.main", *arguments, check=check)
 
     def params(self):
-        return YAML(typ="safe").load(self.folder / "params.yaml")
+        return deepcopy(_parsed(self.text("params.yaml")))
 
     def set(self, changes):
         """Set dotted keys in params.yaml."""

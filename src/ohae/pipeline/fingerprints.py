@@ -92,9 +92,9 @@ def fingerprint(scripts: Iterable[Path], modules: Iterable[str] = ()) -> dict[st
         waiting += [owner] if owner else []
         if owner in _TABLES:
             used[owner].add(member)
-            waiting += imported_names(running_nodes(defining(statements_of(_file_of(owner)), [member])))
+            waiting += _imported_by(owner, member)
         elif name in _LIBRARIES:
-            found |= {library: _versions().get(library, "missing") for library in _LIBRARIES[name]}
+            found |= {library: _version(library) for library in _LIBRARIES[name]}
         elif name.partition(".")[0] == "ohae" and _file_of(name).is_file() and name not in _TABLES:
             hashes, imported = _module(name)
             found |= hashes
@@ -121,6 +121,11 @@ def _module(name: str) -> tuple[dict[str, str], list[str]]:
     return hashes, list(imported_names(running_nodes(statements_of(path)), in_strings=name != _LOADER))
 
 
+@cache
+def _imported_by(table: str, member: str) -> list[str]:
+    return list(imported_names(running_nodes(defining(statements_of(_file_of(table)), [member]))))
+
+
 def _mitigations_fingerprint(key: str, variant: Mapping[str, Any]) -> dict[str, str]:
     files = {n: Path(str(own[PLUGIN_KEY])) for n, own in variant.items() if isinstance(own, dict) and PLUGIN_KEY in own}
     for name, file in files.items():
@@ -141,6 +146,7 @@ def _optional_block(*keys: str) -> dict[str, Any]:
     return block
 
 
+@cache
 def _file_of(module: str) -> Path:
     stem = _ROOT.joinpath(*module.split("."))
     return stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
@@ -151,10 +157,10 @@ def _portable(path: Path) -> str:
 
 
 @cache
-def _versions() -> dict[str, str]:
+def _version(library: str) -> str:
     """Without the marks of a CPU-only build, which would make two machines' lists differ."""
-    named = ((each.name.lower().replace("_", "-").removesuffix("-cpu"), each) for each in distributions())
-    return {name: each.version.partition("+")[0] for name, each in named}
+    installed = [*distributions(name=library), *distributions(name=f"{library}-cpu")]
+    return installed[0].version.partition("+")[0] if installed else "missing"
 
 
 def _write(path: Path, found: Mapping[str, str]) -> None:

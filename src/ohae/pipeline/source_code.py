@@ -10,6 +10,7 @@ from pathlib import Path
 from ohae.errors import OhaeError
 
 _NAMED_IN_A_STRING = re.compile(r"(ohae(?:\.\w+)+):\w+")
+_EMPTY: tuple[object, ...] = (None, [])
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -27,12 +28,14 @@ def code_hash(statements: Iterable[ast.stmt]) -> str:
 
 
 def running_nodes(nodes: Iterable[ast.AST], in_functions: bool = True) -> Iterator[ast.AST]:
-    for node in nodes:
+    """In no particular order."""
+    waiting = list(nodes)
+    for node in waiting:
         if _is_for_type_checkers(node):
-            yield from running_nodes(getattr(node, "orelse", ()), in_functions)
+            waiting += getattr(node, "orelse", ())
         elif in_functions or not isinstance(node, _FUNCTIONS):
             yield node
-            yield from running_nodes(ast.iter_child_nodes(node), in_functions)
+            waiting += ast.iter_child_nodes(node)
 
 
 def imported_names(nodes: Iterable[ast.AST], in_strings: bool = True) -> Iterator[str]:
@@ -76,8 +79,10 @@ def _canonical(value: object) -> object:
         return ("Constant", value.value)
     if isinstance(value, ast.AST):
         # Later versions of Python add fields, which are empty in code that an earlier one accepts.
-        fields = ((name, _canonical(field)) for name, field in ast.iter_fields(value))
-        return (type(value).__name__, [(name, field) for name, field in fields if field not in (None, [])])
+        fields = [
+            (name, field) for name in value._fields if (field := _canonical(getattr(value, name, None))) not in _EMPTY
+        ]
+        return (type(value).__name__, fields)
     return value
 
 

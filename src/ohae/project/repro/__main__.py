@@ -9,10 +9,10 @@ def main() -> int:
 
     from ohae.project.repro.allocator import keep_freed_memory_in_stages
     from ohae.project.repro.forking import forked_stages
-    from ohae.project.repro.yaml_memory import remembered_yaml
+    from ohae.project.repro.yaml_memory import YamlMemory, remembered_yaml
 
     keep_freed_memory_in_stages()
-    with remembered_yaml(), forked_stages():
+    with remembered_yaml(YamlMemory()), forked_stages():
         return int(dvc(["repro", *sys.argv[1:]]))
 
 

@@ -18,14 +18,17 @@ _STAGES = "stages"
 
 
 @contextmanager
-def remembered_yaml() -> Iterator[None]:
+def remembered_yaml(memory: "YamlMemory") -> Iterator[None]:
     """Inside it, DVC reads and writes the same files as it does outside."""
-    memory = _Memory()
-    with patch("dvc.utils.serialize._yaml.parse_yaml", memory.parse), patch("dvc.dvcfile.modify_yaml", memory.modify):
+    with (
+        patch("dvc.utils.strictyaml.parse_yaml", memory.parse),
+        patch("dvc.utils.serialize._yaml.parse_yaml", memory.parse),
+        patch("dvc.dvcfile.modify_yaml", memory.modify),
+    ):
         yield
 
 
-class _Memory:
+class YamlMemory:
     def __init__(self) -> None:
         self._by_text: dict[str, Any] = {}
         self._formatted: dict[str, str] = {}
