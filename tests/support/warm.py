@@ -24,9 +24,6 @@ def serve(address):
 
     for name in _LIBRARIES.split():
         importlib.import_module(name)
-    sys.modules["MeCab"] = importlib.import_module("mecab_ko")
-    importlib.import_module("kss")
-    importlib.import_module("logging").getLogger().handlers.clear()
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(socket.AF_UNIX) as server:

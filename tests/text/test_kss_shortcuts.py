@@ -1,5 +1,7 @@
 """The shortcuts beside kss as it comes, on model-written sentences."""
 
+import subprocess
+import sys
 from importlib import import_module
 from itertools import product
 
@@ -32,3 +34,17 @@ def test_the_tags_and_the_sentences_are_those_of_plain_kss(monkeypatch):
     monkeypatch.setitem(splitting.preprocessors, (), splitting.SentencePreprocessor())
     assert quick == tags_and_sentences(splitting)
     assert {len(sentences) for sentences in quick[1]} >= {1, 3}
+
+
+def test_only_the_splitter_is_loaded_and_a_program_can_still_import_all_of_kss():
+    program = """
+import sys
+from ohae.text.sentences import split_sentences
+
+assert len(split_sentences("비가 왔다. 땅이 젖었다.")) == 2
+assert "kss._modules.spacing.utils" not in sys.modules
+import kss
+
+assert kss.Kss("split_sentences")("비가 왔다. 땅이 젖었다.") == ["비가 왔다.", "땅이 젖었다."]
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

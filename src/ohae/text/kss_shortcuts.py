@@ -4,10 +4,11 @@ kss still makes every decision, so the sentences are the same. They use its priv
 """
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
-from importlib import import_module
 from typing import Any
 
+from kss._modules.sentences import split_sentences
 from kss._modules.sentences.sentence_preprocessor import SentencePreprocessor
 from kss._modules.sentences.sentence_splitter import SentenceSplitter
 
@@ -16,9 +17,11 @@ _ENDS_UNDER_OTHER_TAGS = frozenset("다듯")
 _STARTS_OF_RETAGGED_ENDINGS = frozenset("이네까을였구엇쥬어떄")
 
 
-def take_shortcuts() -> None:
-    splitting: Any = import_module("kss._modules.sentences.split_sentences")
-    splitting.SentenceSplitter, splitting.preprocessors[()] = _Splitter, _Preprocessor()
+def quick_splitter() -> Callable[..., list[str]]:
+    """kss's own `split_sentences`, which takes the shortcuts from now on."""
+    split_sentences.SentenceSplitter, split_sentences.preprocessors[()] = _Splitter, _Preprocessor()
+    split: Callable[..., list[str]] = split_sentences.split_sentences
+    return split
 
 
 class _Splitter(SentenceSplitter):  # type: ignore[misc]
