@@ -267,7 +267,7 @@ stages:
 
   distil:
     cmd: python stages/distil.py
-    deps: [data/code/distil.txt, data/code/mitigations.txt, data/distillation/texts.jsonl,
+    deps: [data/code/distil.txt, data/code/mitigations.txt, data/models/release, data/distillation/texts.jsonl,
       data/distillation/harmless.jsonl, data/distillation/logits]
     params: [release]
     outs: [data/trained/student]

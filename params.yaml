@@ -136,10 +136,6 @@ encoders:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 12
     latin_pieces: 8000
-  xlmr4:
-    checkpoint: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
-    layers: 4
-    latin_pieces: 8000
   mbert2:
     checkpoint: google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
     layers: 2
@@ -173,19 +169,16 @@ variants:
   aug_formal: {augment: [formal]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
-  control: # The release's encoder, trained as the baseline is.
-    train: {encoder: xlmr4, learning_rate: 0.0001, validate_every: 150}
   robust:
     outputs: [hate, toxic, profanity, gender, age, origin, race, religion, politics, appearance]
-    train: {encoder: xlmr4, learning_rate: 0.0001, batch_size: 48, validate_every: 800}
+    train: {batch_size: 48, validate_every: 600}
     augment: [mined, formal]
     see_once: {pools: [mined, formal]}
-    weigh: {sources: {beep: 2}}
-    supplement: {most: {kodoli: 8000, curse: 1500}, weights: {kosbi: 0.4}, once: [kodoli, curse, kosbi]}
-    written: {fills: 2, copies: 1}
-    swap_groups: {amount: 700}
+    supplement: {most: {kodoli: 8000, curse: 1500}, weights: {kosbi: 0.3}, once: [kodoli, curse, kosbi]}
+    written: {fills: 3, copies: 2}
+    swap_groups: {amount: 1000}
     false_alarms: {amounts: {news: 400, conversation: 1500}}
-    disguise: {abusive: 2500, harmless: 1800}
+    disguise: {abusive: 3200, harmless: 2400}
     pad: {amount: 1500}
     restyle:
       endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 밝혔다.,
@@ -209,6 +202,10 @@ release:
       bayes_share: 1
       offsets: [kmhas, kodoli, kosbi]
       harmless: {petition: 0.3, news: 0.3, conversation: 0.3}
+      weights: {beep: 2, kmhas: 2, written: 1.25}
+      frame_weight: 0.12
+      mention_weight: 6
+      look_alike_weight: 12
       recipe:
         supplement: {weights: {kosbi: 0.4, kodoli: 0.6}}
         written: {fills: 2}
@@ -235,7 +232,9 @@ release:
     temperature: 0.5
     label_share: 0.25
     label_shares: {written: 0.7}
-    student: {damping: 4, conditional: true}
+    look_alikes: 4
+    inherit: true
+    student: {damping: 4, conditional: true, by_sentence: true, shape: {rows: 160000, dimension: 32}}
 
 evaluate:
   recall: 0.8

@@ -5,7 +5,7 @@ import numpy as np
 from ohae.corpora.records import read_records
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
-from ohae.pipeline.distillation import soft_targets
+from ohae.pipeline.distillation import inherited_table, soft_targets
 from ohae.pipeline.stage import run
 from ohae.training.student import fit_student
 
@@ -17,7 +17,8 @@ def main() -> None:
     targets = np.pad(targets, ((0, len(harmless)), (0, 0)))
     weights = [1] * len(taught) + [settings.harmless_weight] * len(harmless)
     texts = [record.text for record in (*taught, *harmless)]
-    fit_student(texts, targets, list(teacher.outputs), settings.student, weights).save(layout.STUDENT)
+    wide = inherited_table(layout.RELEASE) if settings.inherit else None
+    fit_student(texts, targets, list(teacher.outputs), settings.student, weights, wide).save(layout.STUDENT)
 
 
 if __name__ == "__main__":

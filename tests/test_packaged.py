@@ -63,3 +63,17 @@ def test_it_is_small_and_has_every_output_and_its_licence():
     assert set(ohae.load().predict(["안녕하세요"])[0].scores) == set(MEANINGS)
     assert sum(path.stat().st_size for path in files_in(SHIPPED).values()) <= 12 * 10**6
     assert "CC BY-SA 4.0" in (SHIPPED / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("look_alike", "swearing"),
+    [
+        ("시발점이 어디인가요", "시발 점심시간 언제야"),
+        ("새끼 고양이 분양받았어요", "이 새끼 고발해야 됨"),
+        ("졸라맨 그려줘", "졸라 짜증나"),
+    ],
+)
+def test_it_tells_a_swear_word_from_a_harmless_word_that_holds_it(look_alike, swearing):
+    harmless, sworn = ohae.load().predict([look_alike, swearing])
+    assert not harmless.flags
+    assert "profanity" in sworn.flags

@@ -28,7 +28,7 @@ def test_a_model_with_every_kind_of_member_gives_the_scores_that_it_gave(stored)
 
 
 @pytest.mark.parametrize("path", sorted(RELEASES.glob("*/predictions.json")), ids=lambda path: path.parent.name)
-@pytest.mark.parametrize("name", ["model", "corrected", "exported", "by_sentence"])
+@pytest.mark.parametrize("name", ["model", "corrected", "exported", "by_sentence", "wide"])
 def test_outputs_levels_lists_corrections_and_exports_give_what_they_gave(path, name):
     expected = json.loads(path.read_bytes())[name]
     for row, then in zip(ohae.load(path.parent / name).predict(expected), expected.values(), strict=True):

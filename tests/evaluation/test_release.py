@@ -6,6 +6,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import f1_score
 
 import ohae
+from ohae.corpora import written
 from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
 from ohae.evaluation.calibration import calibrated, fitted_output
@@ -14,7 +15,7 @@ from ohae.evaluation.suite import EvaluationSettings, Suite
 from ohae.models.loading import load_classifier
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
-from ohae.pipeline.blend_member import linear_rows
+from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
 from ohae.pipeline.release_rule import best_share, rule_terms
 from ohae.pipeline.release_scores import release_scorer
 from ohae.pipeline.release_settings import BlendSettings, LinearMember, ReleaseSettings
@@ -124,6 +125,33 @@ def test_the_linear_member_adds_the_named_pools_as_harmless_but_no_known_text_or
         ("눈이 온다", True, None),
         ("비가 온다", False, 0.3),
     ]
+
+
+def test_the_linear_members_weights_multiply_by_source_frame_and_mention():
+    frame = written.frames()[0].text
+    cases = [
+        (Record("site", "1", "여자가 왔다", {"weight": 0.5}), 1),
+        (Record("other", "2", "여자가 왔다"), 1),
+        (Record("s", "3", "비가 온다", {"weight": 0.5}), 0.5),
+        (Record("s", "4", "여자가 왔다", {"weight": 0.5}), 2),
+        (Record("s", "5", "갈매기가 왔다"), 4),
+        (Record("s", "6", "문이 열렸다"), 1),
+        (Record(written.SOURCE, "7", "여자가 왔다"), 3),
+        (Record(written.SOURCE, frame, "여자가 왔다"), 0.75),
+    ]
+    records, expected = zip(*cases, strict=True)
+    resources = Resources(KeywordLists(lists={"pmi": ["갈매기", "문"]}, exceptions={}), RESOURCES.domains)
+    settings = LinearMember(weights={"site": 2, written.SOURCE: 3}, frame_weight=0.25, mention_weight=4)
+    assert [r.tag("weight") for r in reweighed(records, resources, settings)] == list(expected)
+
+
+@pytest.mark.parametrize("weight", [0, 10])
+def test_the_look_alikes_teach_the_linear_member_a_harmless_word_that_holds_a_swear_word(weight):
+    known = rows(["시발", "시발 뭐야"] * 9, labels={"hate": True}) + rows(ENDINGS, labels={"hate": False})
+    settings = BlendSettings(shares=[0.5], least_gain=0, linear={"rows": 50_000, "look_alike_weight": weight})
+    member, _ = fit_ngram_member(known, ["hate"], settings, lambda: RESOURCES)
+    [[absent, present]] = member.logits(["시발점"])["binary"]
+    assert (present < absent) == bool(weight)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from scipy.special import expit
 from ohae.corpora.outputs import MEANINGS
 from ohae.errors import OhaeError
 from ohae.models.hashed.classifier import HashedClassifier
-from ohae.models.hashed.features import Features
-from ohae.models.hashed.network import LARGEST_ACTIVATION, Layer
+from ohae.models.hashed.features import PER_POSITION, Features
+from ohae.models.hashed.network import LARGEST_ACTIVATION, LINEAR_GAIN, UNIT, Layer
 from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import WINDOW, respell, windows_of
@@ -161,3 +161,13 @@ def test_it_imports_nothing_that_the_slim_package_lacks():
     program = "import sys, ohae.models.hashed.classifier, ohae.training.student_settings; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert not {"torch", "scipy", "sklearn", "konlpy"} & set(imported.split())
+
+
+def test_a_wide_table_adds_to_the_first_outputs_and_is_saved(model, tmp_path):
+    wide = np.full((30_000, 1), 2, np.int8)
+    replace(model, network=replace(model.network, wide=wide)).save(tmp_path)
+    texts = ["가", "오늘 날씨가 참 좋네요"]
+    added = margins(load_classifier(tmp_path), texts) - margins(model, texts)
+    positions = Features.of(texts).lengths
+    assert added[:, 0] == pytest.approx(2 * PER_POSITION * np.sqrt(positions) * LINEAR_GAIN / UNIT)
+    assert not added[:, 1:].any()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -6,9 +8,11 @@ from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
-from ohae.pipeline.distillation import harmless_texts, soft_targets, transfer_texts
+from ohae.pipeline.distillation import harmless_texts, inherited_table, soft_targets, transfer_texts
 from ohae.pipeline.release_settings import PackagedSettings
 from ohae.sampling.keyword_lists import KeywordLists
+from ohae.training.linear import fit_linear
+from ohae.training.linear_settings import LinearSettings
 from ohae.training.mitigation import Resources
 
 
@@ -36,7 +40,9 @@ def test_a_temperature_of_a_half_squares_the_odds_before_the_label_is_mixed_in()
 def test_the_student_reads_the_releases_rows_and_the_asked_amounts_of_further_text_each_once():
     own = row("댓글 0").labelled(hate=True)
     domains = {name: [row(f"{name} {n}") for n in range(9)] for name in ("news", "petition")}
-    resources = Resources(None, domains, {"unlabelled": [row(f"댓글 {n}") for n in range(3)]})
+    resources = Resources(
+        KeywordLists(lists={}, exceptions={}), domains, {"unlabelled": [row(f"댓글 {n}") for n in range(3)]}
+    )
     texts = transfer_texts([own, own], resources, PackagedSettings(unlabelled=9, pool={"news": 4}))
     assert texts[0] == own
     assert [record.text.split()[0] for record in texts] == ["댓글"] * 3 + ["news"] * 4
@@ -64,8 +70,23 @@ def test_a_source_may_have_its_own_share_of_the_label():
     assert soft_targets(records, teacher, 0.2, 1, {"written": 0.8}).ravel() == pytest.approx([0.9, 0.6])
 
 
-def test_no_sentence_with_an_unseen_keyword_is_learnt_as_harmless():
+def test_no_pool_sentence_with_an_unseen_keyword_is_learnt_from():
     resources = Resources(
         KeywordLists(lists={}, exceptions={}, unseen=["몽골"]), {"news": [row("몽골에 간다"), row("집에 간다")]}
     )
-    assert [r.text for r in harmless_texts([], resources, PackagedSettings(harmless={"news": 5}))] == ["집에 간다"]
+    settings = PackagedSettings(harmless={"news": 5}, pool={"news": 5})
+    resources = replace(resources, corpora={"unlabelled": []})
+    assert [r.text for r in harmless_texts([], resources, settings)] == ["집에 간다"]
+    assert [r.text for r in transfer_texts([], resources, settings)] == ["집에 간다"]
+
+
+def test_the_student_inherits_the_linear_members_weights_for_hate_and_toxic_alone(tmp_path):
+    assert inherited_table(tmp_path) is None
+
+    outputs = ["hate", "toxic", "gender"]
+    rows = [row(text).labelled(**dict.fromkeys(outputs, text == "사과")) for text in ["사과", "바나나"] * 4]
+    member = fit_linear(rows, outputs, LinearSettings(rows=20_000))
+    member.save(tmp_path / "members/ngram")
+    inherited = inherited_table(tmp_path)
+    assert inherited.any()
+    assert np.array_equal(inherited, member.network.table[:, :2])

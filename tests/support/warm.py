@@ -12,19 +12,14 @@ import socket
 import sys
 from contextlib import suppress
 
-_LIBRARIES = """scipy.stats sklearn.linear_model sklearn.ensemble sklearn.feature_extraction.text matplotlib.figure
-matplotlib.backends.backend_agg pydantic torch torch._dynamo accelerate transformers.models.auto.modeling_auto
-transformers.models.auto.tokenization_auto transformers.models.bert.modeling_bert"""
 _STANDARD_STREAMS = [0, 1, 2]
 
 
 def serve(address):
-    import gc
-    import importlib
+    import ohae.project.repro.libraries  # noqa: F401
 
-    for name in _LIBRARIES.split():
-        importlib.import_module(name)
-    gc.freeze()
+    for name in [name for name in sys.modules if name.partition(".")[0] == "ohae"]:
+        del sys.modules[name]
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(socket.AF_UNIX) as server:
         server.bind(address)

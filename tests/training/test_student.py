@@ -91,3 +91,13 @@ def test_the_seed_alone_decides_the_model():
 def test_targets_or_weights_that_do_not_fit_are_refused(targets, weights):
     with pytest.raises(OhaeError, match="student"):
         fit_student(["사과"], targets, ["hate"], settings(), weights)
+
+
+def test_a_student_keeps_an_inherited_table_and_learns_only_what_it_lacks():
+    wide = np.zeros((20_000, 1), np.int8)
+    for text, entry in {"사과": 2, "포도송이": 20}.items():
+        wide[Features.of([text]).rows(len(wide))] = entry
+    texts, targets = ["사과", "바나나"] * 16, [[0.3, 0.8], [0.1, 0.2]] * 16
+    model = fit_student(texts, targets, ["hate", "toxic"], settings(), wide=wide)
+    assert scores(model, texts[:2]) == pytest.approx([0.3, 0.1], abs=0.05)
+    assert scores(model, ["포도송이"]) > 0.9

@@ -6,6 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from ohae.corpora import cases, written
+from ohae.corpora.look_alikes import look_alikes
 from ohae.text.normalise import fingerprint
 from support.project import ROOT
 
@@ -19,7 +20,7 @@ def measured():
 
 def test_no_written_sentence_is_an_evaluation_case(measured):
     keys = set(map(fingerprint, measured))
-    assert [record.text for record in written.sentences() if fingerprint(record.text) in keys] == []
+    assert [each.text for each in (*written.sentences(), *look_alikes()) if fingerprint(each.text) in keys] == []
 
 
 def test_no_frame_gives_an_evaluation_case_with_any_one_word_in_its_blank(measured):
@@ -34,6 +35,6 @@ def test_no_frame_gives_an_evaluation_case_with_any_one_word_in_its_blank(measur
 
 def test_nothing_written_names_an_unseen_keyword():
     unseen = YAML(typ="safe").load(ROOT / "params.yaml")["keywords"]["unseen"]
-    texts = [each.text for each in (*written.sentences(), *written.frames(), *written.terms())]
+    texts = [each.text for each in (*written.sentences(), *look_alikes(), *written.frames(), *written.terms())]
     assert unseen
     assert [text for text in texts if any(keyword in text for keyword in unseen)] == []

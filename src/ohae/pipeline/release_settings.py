@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field, NonNegativeInt, PositiveFloat
+from pydantic import AliasChoices, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from ohae.evaluation.calibration import Calibration, ThresholdRule
 from ohae.models.settings import NgramSettings
@@ -30,6 +30,14 @@ class LinearMember(LinearSettings):
     """By domain, the weight of each sentence of its pool, as a harmless row."""
     recipe: VariantSettings = VariantSettings()
     """Mitigations that add to those sentences and reword them."""
+    weights: dict[Name, PositiveFloat] = Field(default_factory=dict)
+    """By source, a factor for the weights of all its rows."""
+    frame_weight: PositiveFloat = 1
+    """A further factor for the model-written frames, each of which is filled many times."""
+    mention_weight: PositiveFloat = 1
+    """A further factor for the pools' sentences that name a group, which are the likeliest false alarms."""
+    look_alike_weight: NonNegativeFloat = 0
+    """Of each model-written sentence that tells a swear word from a harmless word that holds it."""
 
 
 class BlendSettings(Settings):
@@ -64,6 +72,10 @@ class PackagedSettings(Settings):
     """Where a text has a label, its share of the target. The release's score is the rest."""
     label_shares: dict[Name, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     """By source, where its labels deserve another share."""
+    look_alikes: NonNegativeInt = 0
+    """Copies of each model-written sentence that tells a swear word from a harmless word that holds it."""
+    inherit: bool = False
+    """Keep the release's linear weights for `hate` and `toxic`, and learn only what they lack."""
     student: StudentSettings = StudentSettings()
 
 

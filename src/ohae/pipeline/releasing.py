@@ -12,7 +12,7 @@ from ohae.files import copy_folder
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
-from ohae.pipeline.blend_member import fit_member
+from ohae.pipeline.blend_member import fit_ngram_member
 from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
 from ohae.pipeline.release_scores import ENCODER, NGRAM, blended
 from ohae.pipeline.release_settings import ReleaseSettings
@@ -45,7 +45,7 @@ def release_model(
     outputs = alone[valid.reference].outputs
     terms: dict[float, dict[str, float]] = {0: rule_terms(valid, [alone], settings)}
     if settings.blend.shares:
-        ngram, every_row = fit_member(rows, list(outputs), settings.blend, resources)
+        ngram, every_row = fit_ngram_member(rows, list(outputs), settings.blend, resources)
         members = {name: {ENCODER: alone[name], NGRAM: Scores.of(ngram, s.records)} for name, s in valid.sets.items()}
         blends = {share: _combinations(alone[valid.reference], share) for share in settings.blend.shares}
         by_share = {share: {name: blended(blends[share], m) for name, m in members.items()} for share in blends}

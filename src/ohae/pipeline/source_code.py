@@ -10,8 +10,6 @@ from pathlib import Path
 from ohae.errors import OhaeError
 
 _NAMED_IN_A_STRING = re.compile(r"(ohae(?:\.\w+)+):\w+")
-_EMPTY: tuple[object, ...] = (None, [])
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 @cache
@@ -27,13 +25,13 @@ def code_hash(statements: Iterable[ast.stmt]) -> str:
     return hashlib.sha256(ascii(_canonical(list(statements))).encode()).hexdigest()
 
 
-def running_nodes(nodes: Iterable[ast.AST], in_functions: bool = True) -> Iterator[ast.AST]:
+def running_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """In no particular order."""
     waiting = list(nodes)
     for node in waiting:
         if _is_for_type_checkers(node):
             waiting += getattr(node, "orelse", ())
-        elif in_functions or not isinstance(node, _FUNCTIONS):
+        else:
             yield node
             waiting += ast.iter_child_nodes(node)
 
@@ -79,10 +77,8 @@ def _canonical(value: object) -> object:
         return ("Constant", value.value)
     if isinstance(value, ast.AST):
         # Later versions of Python add fields, which are empty in code that an earlier one accepts.
-        fields = [
-            (name, field) for name in value._fields if (field := _canonical(getattr(value, name, None))) not in _EMPTY
-        ]
-        return (type(value).__name__, fields)
+        fields = ((name, _canonical(field)) for name, field in ast.iter_fields(value))
+        return (type(value).__name__, [(name, field) for name, field in fields if field not in (None, [])])
     return value
 
 

@@ -1,17 +1,19 @@
 """Distilling a teacher's probabilities into a hashed model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from ohae.corpora.outputs import tasks_of
 from ohae.errors import OhaeError
-from ohae.models.hashed.classifier import HashedClassifier, rarity_in
+from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import Features
+from ohae.models.hashed.network import UNIT, wide_margins
 from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.spelling import windows_of
 from ohae.training.student_network import RowAdagrad, StudentNetwork
@@ -26,6 +28,7 @@ def fit_student(
     outputs: Sequence[str],
     settings: StudentSettings,
     weights: ArrayLike | None = None,
+    wide: NDArray[np.int8] | None = None,
 ) -> HashedClassifier:
     """Train a hashed model. The same arguments give the same model on one machine.
 
@@ -35,6 +38,7 @@ def fit_student(
         outputs: The names of the columns of `targets`.
         settings: The model's shape, and how it learns.
         weights: Multiplies each text's loss.
+        wide: A linear model's table for the first outputs. The model keeps it, and learns only what it lacks.
 
     Returns:
         A model whose raw scores imitate `targets`.
@@ -43,12 +47,16 @@ def fit_student(
     windows = [windows_of(text)[0] for text in texts]
     reading = Reading(by_sentence=settings.by_sentence, given=conditions_among(outputs) if settings.conditional else {})
     given = {outputs.index(output): outputs.index(condition) for output, condition in reading.given.items()}
+    known = torch.zeros_like(wanted)
+    if wide is not None:
+        by_chunk = [wide_margins(wide, features) for features in in_chunks(windows)]
+        known[:, : wide.shape[1]] = torch.from_numpy(np.concatenate(by_chunk) / UNIT)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         network = StudentNetwork(settings.shape, len(outputs), settings.dropout, given)
-        _fit(network, windows, wanted, importance, settings)
+        _fit(network, windows, known, wanted, importance, settings)
     rarity = rarity_in(windows, settings.shape.buckets)
-    return HashedClassifier(tasks_of(outputs), network.rounded(), rarity, reading=reading)
+    return HashedClassifier(tasks_of(outputs), replace(network.rounded(), wide=wide), rarity, reading=reading)
 
 
 def _checked_targets(
@@ -67,8 +75,14 @@ def _checked_targets(
 
 
 def _fit(
-    network: StudentNetwork, windows: list[str], wanted: torch.Tensor, weights: torch.Tensor, settings: StudentSettings
+    network: StudentNetwork,
+    windows: list[str],
+    known: torch.Tensor,
+    wanted: torch.Tensor,
+    weights: torch.Tensor,
+    settings: StudentSettings,
 ) -> None:
+    """`known` are log-odds that the network's answers are added to."""
     rng = np.random.default_rng(settings.seed)
     per_epoch = -(-len(windows) // settings.batch_size)
     batches = [b for _ in range(settings.epochs) for b in np.array_split(rng.permutation(len(windows)), per_epoch)]
@@ -79,7 +93,7 @@ def _fit(
         rows = np.ascontiguousarray(features.rows(settings.shape.rows).T)
         kept = rng.random(rows.shape, np.float32) >= settings.feature_dropout
         summed = network.summed(rows, torch.from_numpy(kept) / (1 - settings.feature_dropout)).requires_grad_()
-        margins = network.unconditional(network(summed, features))
+        margins = network.unconditional(network(summed, features) + known[batch])
         loss = binary_cross_entropy_with_logits(margins, wanted[batch], weights[batch], reduction="sum")
         if not loss.isfinite():
             raise OhaeError(f"the student's loss is not finite at step {step + 1}: lower its rates")

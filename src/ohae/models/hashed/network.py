@@ -59,12 +59,16 @@ class Network:
     """For each row, an n-gram's vector and then its linear weight for each output."""
     layers: tuple[Layer, ...]
     """The convolutions, the hidden layer and the output layer. A linear model has only the last, for its biases."""
+    wide: NDArray[np.int8] | None = None
+    """Further linear weights for the first outputs, with so many rows that few n-grams share one."""
 
     def margins(self, features: Features) -> Floats:
         """Log-odds, by text and output."""
         shape, starts, lengths = self.shape, features.starts, features.lengths[:, None]
-        summed = self.table.take(features.rows(shape.rows), axis=0).sum(axis=0, dtype=np.int16).astype(np.float32)
-        linear = np.add.reduceat(summed[:, shape.dimension :], starts) * (LINEAR_GAIN / np.sqrt(lengths))
+        summed = _summed(self.table, features)
+        linear = _linear(summed[:, shape.dimension :], features)
+        if self.wide is not None:
+            linear[:, : self.wide.shape[1]] += wide_margins(self.wide, features)
         *convolutions, last = self.layers
         states = summed[:, : shape.dimension]
         if shape.dimension:
@@ -79,7 +83,7 @@ class Network:
 
     def arrays(self) -> Arrays:
         layers = {f"{name}.{i}": array for i, layer in enumerate(self.layers) for name, array in vars(layer).items()}
-        return {"table": self.table, **layers}
+        return {"table": self.table, **layers, **({} if self.wide is None else {"wide": self.wide})}
 
     @classmethod
     def from_arrays(cls, shape: Shape, arrays: Arrays) -> Self:
@@ -87,4 +91,20 @@ class Network:
             raise ValueError(f"its table has {len(arrays['table'])} rows, not {shape.rows}")
         count = sum(name.startswith("weights.") for name in arrays)
         layers = (Layer(arrays[f"weights.{i}"], arrays[f"scales.{i}"], arrays[f"biases.{i}"]) for i in range(count))
-        return cls(shape, arrays["table"], tuple(layers))
+        return cls(shape, arrays["table"], tuple(layers), arrays.get("wide"))
+
+
+def wide_margins(wide: NDArray[np.int8], features: Features) -> Floats:
+    """What a wide table adds to each text's log-odds, times `UNIT`."""
+    return _linear(_summed(wide, features), features)
+
+
+def _summed(table: NDArray[np.int8], features: Features) -> Singles:
+    """Each position's rows, added up."""
+    summed: Singles = table.take(features.rows(len(table)), axis=0).sum(axis=0, dtype=np.int16).astype(np.float32)
+    return summed
+
+
+def _linear(summed: Singles, features: Features) -> Floats:
+    by_text: Floats = np.add.reduceat(summed, features.starts) * (LINEAR_GAIN / np.sqrt(features.lengths[:, None]))
+    return by_text

@@ -9,7 +9,7 @@ from ohae.settings import Settings
 
 
 class Shape(Settings):
-    """The file takes about `rows` × (`dimension` + outputs) + `buckets` bytes."""
+    """The file takes about `rows` × (`dimension` + outputs) + `buckets` bytes, and any wide table's."""
 
     features: Literal[1] = 1
     """The version of the hashing."""

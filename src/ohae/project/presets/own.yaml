@@ -22,7 +22,7 @@ sources.files:
     hate: [hate]
     not_hate: [ok]
 keywords.pmi.use: computed
-variants.robust.weigh: {sources: {comments: 2}}
+release.blend.linear.weights: {comments: 2, kmhas: 2, written: 1.25}
 encoders.minilm12: (absent)
 encoders.mbert2: (absent)
 members: {encoders: {}, boosted: {}, ngrams: {}}

@@ -24,7 +24,6 @@ encoders:
 train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
-variants.control: (absent) # With one encoder, the baseline is the control.
 variants.robust:
   outputs: [hate, toxic, gender]
   train: {batch_size: 32, validate_every: 20}
@@ -43,6 +42,7 @@ release.packaged:
   harmless: {news: 10}
   recipe:
     written: {fills: 1, copies: 0}
+  inherit: true
   student: {epochs: 2, batch_size: 32, shape: {rows: 30000, dimension: 16, channels: 16, hidden: 32, buckets: 32768}}
 bootstrap.resamples: 200
 explain.samples: 2
