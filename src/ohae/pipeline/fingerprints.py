@@ -32,6 +32,7 @@ _LOADER = "ohae.models.loading"
 _PACKAGE_DATA = {
     "ohae.corpora.published": ["published.tsv"],
     "ohae.corpora.cases": ["**/*.tsv"],
+    "ohae.corpora.look_alikes": ["*.tsv"],
     "ohae.corpora.written": ["**/*.tsv"],
     "ohae.evaluation.audit.probes": ["*.html"],
     "ohae.report.audit.page": ["templates/*"],

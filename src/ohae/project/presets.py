@@ -17,6 +17,8 @@ PRESETS = Path(__file__).with_name("presets")
 REPLACED = "params.cpu.yaml"
 # As a value, this removes its key. The way back uses it for a key that a preset added.
 _ABSENT = "(absent)"
+# A project from 0.1 has no such block, and so needs none of a preset's keys inside it.
+_OPTIONAL_BLOCK = ["release", "blend", "linear"]
 _HEADING = re.compile(r"\A# The `\w+` preset\.")
 
 
@@ -55,6 +57,8 @@ def _replace(params: Any, values: Any) -> dict[str, Any]:
                 block = block[parent]
             old[key] = block.get(last, _ABSENT)
         except (KeyError, TypeError, AttributeError):
+            if parents == _OPTIONAL_BLOCK:
+                continue
             raise OhaeError(f"params.yaml has no {key} for the preset to set") from None
         if value == _ABSENT:
             block.pop(last, None)

@@ -58,6 +58,7 @@ def check_blend(parameters: Parameters) -> None:
             raise refusal("release.blend.ngram", f"{key} takes its place, so keep only one of them")
         require_known(f"{key}.harmless", blend.linear.harmless, parameters.domains)
         require_known(f"{key}.offsets", blend.linear.offsets, _sources(parameters))
+        require_known(f"{key}.weights", blend.linear.weights, _sources(parameters))
         _check_added_rows(parameters, key, blend.linear.recipe)
 
 
