@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -27,20 +28,27 @@ def _parsed(text):
 
 
 @cache
-def _warm_python(_key):
-    """A folder with a `python` that hands stage scripts to `support.warm`."""
+def _warm(kind, _key=None):
+    """A command that runs a script as Python does, in a fork of a `support.warm` server of that kind."""
     folder, warm = Path(tempfile.mkdtemp()), Path(__file__).with_name("warm.py")
     environment = os.environ | {"PYTHONUTF8": "1", "TRANSFORMERS_VERBOSITY": "error"}
-    server = subprocess.Popen([sys.executable, "-P", warm, folder / "socket"], stdout=subprocess.PIPE, env=environment)
+    server = subprocess.Popen([sys.executable, "-P", warm, folder / kind], stdout=subprocess.PIPE, env=environment)
     atexit.register(lambda: (server.kill(), shutil.rmtree(folder)))
     assert server.stdout.readline() == b"ready\n"
-    (folder / "python").write_text(
-        f'#!/bin/sh\ncase "$1" in stages/*) exec "{sys.executable}" -SP "{warm}" "{folder}/socket" "$@";; esac\n'
-        f'exec "{sys.executable}" "$@"\n',
+    return sys.executable, "-SP", str(warm), str(folder / kind)
+
+
+@cache
+def _warm_python(key):
+    """A folder with a `python` that hands stage scripts to `support.warm`."""
+    command = _warm("stages", key)
+    python = Path(command[-1]).with_name("python")
+    python.write_text(
+        f'#!/bin/sh\ncase "$1" in stages/*) exec {shlex.join(command)} "$@";; esac\nexec "{sys.executable}" "$@"\n',
         encoding="utf-8",
     )
-    (folder / "python").chmod(0o755)
-    return folder
+    python.chmod(0o755)
+    return python.parent
 
 
 class Project:
@@ -117,7 +125,8 @@ class Project:
         return done
 
     def dvc(self, *arguments, check=True):
-        dvc = (sys.executable, "-P", Path(__file__).with_name("quick_dvc.py"))
+        python = _warm("dvc") if sys.platform == "linux" else (sys.executable, "-P")
+        dvc = (*python, Path(__file__).with_name("quick_dvc.py"))
         return self.run(*dvc, *arguments, check=check, warm=arguments[0] in ("repro", "exp"))
 
     def repro(self, *arguments):

@@ -1,4 +1,4 @@
-"""The real `dvc`, reading and writing YAML as run.py has it do. Its stages are forked by `support.warm`.
+"""The real `dvc`, reading and writing YAML as run.py has it do. It and its stages are forked by `support.warm`.
 
 A test calls DVC many times on the same files, so what one call has parsed is kept for the next.
 """

@@ -1,7 +1,7 @@
-"""A `python` for the stages that has already imported the heavy libraries, which take most of a tiny stage's time.
+"""A `python` for the stages, or for DVC, that has already imported the libraries, which take most of a short call.
 
-The server forks for each command, so a stage still has a process, folder, environment and exit status of its own, and
-imports all of ohae afresh. A signal to the command is passed on, and the stage is killed if the command is.
+The server forks for each command, which so has a process, folder, environment and exit status of its own, and
+imports all of ohae afresh. A signal to the command is passed on, and the fork is killed if the command is.
 """
 
 import array
@@ -13,13 +13,26 @@ import sys
 from contextlib import suppress
 
 _STANDARD_STREAMS = [0, 1, 2]
+# By the name of the server's socket.
+_IMPORTED = {
+    "stages": "ohae.project.repro.libraries ohae.pipeline.params_file ohae.settings requests",
+    "dvc": """dvc.cli.parser dvc.repo.reproduce dvc.repo.index dvc.repo.experiments dvc.dvcfile dvc.parsing dvc.scm
+    dvc.stage.cache dvc.cachemgr dvc.data_cloud dvc.ignore dvc.config_schema dvc.rwlock dvc.analytics dvc.updater
+    dvc_data.index dvc_data.hashfile.state scmrepo.git.backend.pygit2 pygit2 dulwich.repo networkx rich.console
+    ruamel.yaml unittest.mock""",
+}
 
 
 def serve(address):
-    import ohae.project.repro.libraries  # noqa: F401
+    import gc
+    from importlib import import_module
+    from pathlib import Path
 
+    for name in _IMPORTED[Path(address).name].split():
+        import_module(name)
     for name in [name for name in sys.modules if name.partition(".")[0] == "ohae"]:
         del sys.modules[name]
+    gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(socket.AF_UNIX) as server:
         server.bind(address)
@@ -62,6 +75,7 @@ def _run_stage(streams, arguments, folder, environment, group):
 
     for given, standard in zip(streams, _STANDARD_STREAMS, strict=True):
         os.dup2(given, standard)
+    os.setsid()  # A fault that strikes DVC's process group must spare the server.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -84,6 +98,7 @@ def _run_stage(streams, arguments, folder, environment, group):
     if trace:
         trace(Path(environment["TEST_TRACE"], f"{os.getpid()}.json"))
     sys.stdout.flush()
+    sys.stderr.flush()
     os._exit(status)
 
 
