@@ -1,6 +1,6 @@
 """A `python` for the stages, or for DVC, that has already imported the libraries, which take most of a short call.
 
-The server forks for each command, which so has a process, folder, environment and exit status of its own, and
+The server forks for each command, so each has a process, folder, environment and exit status of its own, and
 imports all of ohae afresh. A signal to the command is passed on, and the fork is killed if the command is.
 """
 
@@ -51,24 +51,24 @@ def _supervise(connection):
 
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     message, streams, _, _ = socket.recv_fds(connection, 2**20, len(_STANDARD_STREAMS))
-    if not (stage := os.fork()):
+    if not (child := os.fork()):
         connection.close()
-        _run_stage(streams, **json.loads(message))
+        _run_script(streams, **json.loads(message))
     for stream in streams:
         os.close(stream)
 
     def pass_on_signals():
         with suppress(ProcessLookupError):
             while number := connection.recv(1):
-                os.kill(stage, number[0])
-            os.kill(stage, signal.SIGKILL)
+                os.kill(child, number[0])
+            os.kill(child, signal.SIGKILL)
 
     threading.Thread(target=pass_on_signals, daemon=True).start()
-    connection.sendall(array.array("i", [os.waitstatus_to_exitcode(os.waitpid(stage, 0)[1])]))
+    connection.sendall(array.array("i", [os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])]))
     os._exit(0)
 
 
-def _run_stage(streams, arguments, folder, environment, group):
+def _run_script(streams, arguments, folder, environment, group):
     import runpy
     import traceback
     from pathlib import Path
@@ -85,9 +85,8 @@ def _run_stage(streams, arguments, folder, environment, group):
     script, _, fault = environment.get("TEST_FAULT", "").partition(":")
     if arguments[0] == f"stages/{script}.py":
         runpy.run_path(str(Path(__file__).with_name("faults.py")))["arrange"](fault, group)
-    trace = (
-        runpy.run_path(str(Path(__file__).with_name("tracing.py")))["start"]() if "TEST_TRACE" in environment else None
-    )
+    is_traced = "TEST_TRACE" in environment and arguments[0].startswith("stages/")
+    trace = runpy.run_path(str(Path(__file__).with_name("tracing.py")))["start"]() if is_traced else None
     try:
         runpy.run_path(arguments[0], run_name="__main__")
     except SystemExit as stop:
