@@ -9,7 +9,7 @@ from functools import partial
 import ohae
 from benchmarks.harness import USERS_ENVIRONMENT, Result, compared, seconds
 from benchmarks.project import baseline, comments, made, one_epoch, rounds_of_comments
-from ohae.corpora.outputs import HATE, task_of
+from ohae.outputs import HATE, task_of
 from ohae.pipeline import layout
 
 ROWS, VALID_ROWS = 320, 64

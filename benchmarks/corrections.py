@@ -8,10 +8,10 @@ from sklearn.metrics import roc_auc_score
 import ohae
 from benchmarks.harness import Result, race
 from benchmarks.project import comments, made, scores
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record, read_records
 from ohae.evaluation.suite import KMHAS
 from ohae.models.ngram import NgramClassifier
+from ohae.outputs import HATE, task_of
 from ohae.pipeline import layout, params
 
 ROWS, CORRECTIONS = 10_000, 50

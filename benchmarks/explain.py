@@ -17,7 +17,6 @@ from captum.attr import Occlusion
 
 from benchmarks.harness import Result, compared, seconds
 from benchmarks.project import baseline, comments
-from ohae.corpora.outputs import HATE
 from ohae.explain import hierarchy
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.explain.soc import DrawContexts, Occluder, SpanScorer, context_source, own_sentence
@@ -25,6 +24,7 @@ from ohae.models.detector import Detector, open_detector
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.loading import load_classifier
 from ohae.models.saved import read_manifest
+from ohae.outputs import HATE
 from ohae.text.normalise import Span
 
 SETTINGS = DrawSettings(neighbours=10, samples=10, seed=0)

@@ -5,9 +5,9 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 import ohae
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record, read_records
 from ohae.errors import OhaeError
+from ohae.outputs import HATE
 from ohae.pipeline import layout, params
 from ohae.training.settings import TrainSettings
 

@@ -5,13 +5,13 @@ from functools import partial
 
 from benchmarks.harness import Result, race
 from benchmarks.project import comments, made, one_epoch
-from ohae.corpora.outputs import HATE, task_of
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records
 from ohae.explain.keywords import Occurrences, mean_square
 from ohae.explain.soc import context_source
 from ohae.models.detector import Detector
+from ohae.outputs import HATE, task_of
 from ohae.pipeline import layout, params
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
 

@@ -8,10 +8,10 @@ from benchmarks.harness import Result
 from benchmarks.project import made
 from benchmarks.scaling import Cost, cost_of_stage, tenfold
 from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.splits.domains import TRAINING_USES
 from ohae.corpora.uses import CHALLENGE
 from ohae.pipeline import layout, params
 from ohae.pipeline.params_file import read_yaml
-from ohae.sampling.parts import TRAINING_USES
 
 SENTENCES = 200_000
 

@@ -19,10 +19,10 @@ from benchmarks.harness import Result, compared, seconds
 from benchmarks.machine import on_gpu
 from benchmarks.project import comments, made, one_epoch
 from benchmarks.stock import stock_model, stock_tokenizer
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.inference import best_device, has_fast_bf16
+from ohae.outputs import HATE, task_of
 from ohae.pipeline import layout
 from ohae.training.loop import train
 

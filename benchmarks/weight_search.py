@@ -10,14 +10,14 @@ from benchmarks.harness import Result, race, seconds
 from benchmarks.project import made
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import class_indices
-from ohae.ensemble.exact_search import exact_search
-from ohae.ensemble.f1 import TIE, Labels
-from ohae.ensemble.fast_search import fast_search
-from ohae.ensemble.grid_size import grid_points
-from ohae.ensemble.members import read_logits
 from ohae.errors import OhaeError
 from ohae.models.combined import member_scores
 from ohae.models.protocol import Floats
+from ohae.papers.ensembles.exact_search import exact_search
+from ohae.papers.ensembles.f1 import TIE, Labels
+from ohae.papers.ensembles.fast_search import fast_search
+from ohae.papers.ensembles.grid_size import grid_points
+from ohae.papers.ensembles.members import read_logits
 from ohae.pipeline import layout
 
 TASK, MEMBERS, MANY_MEMBERS, STEPS = "hate", 3, 12, 100

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ohae.auditing.result import Audit
+from ohae.auditing.run import audit_cases, audit_sets
+from ohae.auditing.sets import AuditSets
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records
-from ohae.evaluation.audit.run import audit_cases, audit_sets
-from ohae.evaluation.audit.sets import AuditSets
 from ohae.evaluation.suite import Margins
 from ohae.models.detector import open_detector
 from ohae.pipeline import layout, params
 from ohae.pipeline.compared import compared_models
 from ohae.pipeline.stage import note, run
 from ohae.pipeline.suites import stored_scores
-from ohae.report.audit.result import Audit
-from ohae.sampling.keyword_lists import KeywordLists
 
 # Only these score any new text. The other models' figures all come from their stored logits.
 RESCORED = ("baseline", "release")

@@ -2,13 +2,13 @@
 
 import logging
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records, write_records
+from ohae.corpora.sets.augmentation import choose_sentences, hate_excess
 from ohae.corpora.uses import AUGMENTATION
 from ohae.pipeline import layout, params
 from ohae.pipeline.held_out import labelled_elsewhere
 from ohae.pipeline.stage import run, save_metrics
-from ohae.sampling.augmentation import choose_sentences, hate_excess
-from ohae.sampling.keyword_lists import KeywordLists
 
 
 def main() -> None:

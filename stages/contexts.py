@@ -1,11 +1,11 @@
 """Draw the SOC contexts of every keyword occurrence that training may meet."""
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records, write_records
 from ohae.explain.contexts import Context
 from ohae.explain.sampler import ContextSampler
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
-from ohae.sampling.keyword_lists import KeywordLists
 
 
 def main() -> None:

@@ -1,11 +1,10 @@
 """Describe the training comments and each test set: length, n-grams and sentiment."""
 
 from ohae.corpora.records import read_records
-from ohae.evaluation.description import describe_sets
-from ohae.evaluation.sentiment import sentiment_model
+from ohae.papers.thesis.data_plots import plot_lengths
+from ohae.papers.thesis.description import describe_sets, sentiment_model
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import note, run, save_metrics
-from ohae.report.data_plots import plot_lengths
 
 
 def main() -> None:

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records
+from ohae.explain.drawing.image import plot_explanations
+from ohae.explain.drawing.importance import plot_importances
 from ohae.explain.hierarchy import Explanation, explain
 from ohae.explain.keywords import Occurrences, keyword_rows, mean_square
 from ohae.explain.soc import context_source
@@ -12,10 +15,7 @@ from ohae.models.detector import open_detector
 from ohae.pipeline import layout, params
 from ohae.pipeline.compared import compared_models
 from ohae.pipeline.stage import note, run, save_metrics
-from ohae.report.explanation_image import plot_explanations
-from ohae.report.importance_plot import plot_importances
-from ohae.report.tsv import write_tsv
-from ohae.sampling.keyword_lists import KeywordLists
+from ohae.tables.printed import write_tsv
 
 
 def main() -> None:

@@ -1,12 +1,11 @@
 """Compute the PMI keywords, compare them with the thesis's, and fix the lists for later stages."""
 
+from ohae.corpora.keywords import THESIS_PMI, KeywordLists, computed_keywords, rank_by_pmi, thesis_overlap
 from ohae.corpora.records import read_records
 from ohae.corpora.uses import KEYWORDS
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.report.tsv import write_tsv
-from ohae.sampling.keyword_lists import THESIS_PMI, KeywordLists, computed_keywords, thesis_overlap
-from ohae.sampling.pmi import rank_by_pmi
+from ohae.tables.printed import write_tsv
 
 
 def main() -> None:

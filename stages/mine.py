@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain
 
 from ohae.bulk import batched, map_batches
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import stream_records, write_records
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.mining import hard_negatives
 
 _SENTENCES_PER_BATCH = 2000

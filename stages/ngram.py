@@ -1,10 +1,10 @@
 """Fit an n-gram model: the one that stands beside the variants or, given a name, an ensemble member."""
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import CLASSES
 from ohae.models.card import write_card
 from ohae.models.ngram import NgramClassifier
+from ohae.outputs import HATE, task_of
 from ohae.pipeline import layout, params
 from ohae.pipeline.cards import provenance
 from ohae.pipeline.stage import run

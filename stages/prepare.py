@@ -3,13 +3,13 @@
 import logging
 
 from ohae.corpora.records import read_records, stream_records, write_records
+from ohae.corpora.splits.comments import has_every_task, split_comments
 from ohae.corpora.uses import CHALLENGE, LABELLED
 from ohae.files import read_json, write_json
 from ohae.models.card import Provenance
+from ohae.papers.thesis.data_plots import plot_class_counts
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import note, run, save_metrics
-from ohae.report.data_plots import plot_class_counts
-from ohae.sampling.comments import has_every_task, split_comments
 
 
 def main() -> None:

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import read_records
 from ohae.files import copy_folder
 from ohae.models.card import write_card
+from ohae.outputs import HATE
 from ohae.pipeline import layout, params
 from ohae.pipeline.card_figures import card_figures
 from ohae.pipeline.cards import provenance

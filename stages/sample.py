@@ -2,12 +2,12 @@
 
 import logging
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.review.verdicts import read_verdicts
+from ohae.corpora.sets.harmless import UNSEEN_KEYWORDS, draw_set, draw_unseen_set
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.sampling.harmless_sets import UNSEEN_KEYWORDS, draw_set, draw_unseen_set
-from ohae.sampling.keyword_lists import KeywordLists
-from ohae.sampling.verdicts import read_verdicts
 
 log = logging.getLogger("ohae")
 

@@ -6,7 +6,7 @@ from ohae.pipeline import layout, params
 from ohae.pipeline.cards import provenance
 from ohae.pipeline.stage import run, save_metrics
 from ohae.pipeline.training_inputs import TrainingLog
-from ohae.report.tsv import write_tsv
+from ohae.tables.printed import write_tsv
 
 
 def main(name: str) -> None:

@@ -1,9 +1,9 @@
 """Download one site of `sources.sites` and write its documents."""
 
+from ohae.corpora.scrape.documents import write_documents
+from ohae.corpora.scrape.sites import scrape_site
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.scrape.documents import write_documents
-from ohae.scrape.sites import scrape_site
 
 
 def main(name: str) -> None:

@@ -1,9 +1,9 @@
 """Read one folder of `sources.pages` and write its documents."""
 
+from ohae.corpora.scrape.documents import write_documents
+from ohae.corpora.scrape.saved import read_saved_pages
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.scrape.documents import write_documents
-from ohae.scrape.saved import read_saved_pages
 
 
 def main(name: str) -> None:

@@ -3,9 +3,9 @@
 from tqdm import tqdm
 
 from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.splits.sentences import capped_documents, sentences_of
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
-from ohae.sampling.documents import capped_documents, sentences_of
 
 
 def main(domain: str) -> None:

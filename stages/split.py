@@ -1,11 +1,11 @@
 """Split each domain into pool, valid and test, and drop from the held-out sets what training may see."""
 
 from ohae.corpora.records import read_records, stream_records, write_records
+from ohae.corpora.splits.comments import with_output_labels
+from ohae.corpora.splits.domains import TRAINING_USES, Splitter
 from ohae.corpora.uses import CHALLENGE
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.sampling.comments import with_output_labels
-from ohae.sampling.parts import TRAINING_USES, Splitter
 
 
 def main() -> None:

@@ -3,10 +3,10 @@
 import logging
 
 from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.splits.supplementary import split_supplementary
 from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT, SUPPLEMENTARY
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
-from ohae.sampling.supplementary import split_supplementary
 
 
 def main() -> None:

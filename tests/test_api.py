@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import ohae
+from ohae.explain.drawing.notebook import DrawnExplanation
 from ohae.models import packaged
-from ohae.report.explanation_drawing import DrawnExplanation
 from support.tiny import INSULT, tiny_ngram
 from support.toys import saved_word_model
 
@@ -29,7 +29,7 @@ def test_the_command_starts_without_the_heavy_libraries():
 
 def test_scoring_an_ngram_model_loads_no_heavy_library(tmp_path):
     loaded = imported_by(f"import ohae; ohae.load({str(tiny_ngram(tmp_path))!r}).predict(['가'])")
-    assert not loaded & {"torch", "transformers", "onnxruntime", "matplotlib", "konlpy", "ohae.report", "ohae.explain"}
+    assert not loaded & {"torch", "transformers", "onnxruntime", "matplotlib", "konlpy", "ohae.plots", "ohae.explain"}
 
 
 def test_scoring_by_a_function_needs_neither_scipy_nor_scikit_learn():

@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import ohae
-from ohae.corpora.outputs import MEANINGS
+from ohae.outputs import MEANINGS
 
 ROOT = Path(__file__).parent.parent
 SHIPPED = ROOT / "src/ohae/packaged"

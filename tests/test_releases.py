@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import ohae
-from ohae.sampling.verdicts import Verdict, read_verdicts
-from ohae.scrape.store import PageStore
+from ohae.corpora.review.verdicts import Verdict, read_verdicts
+from ohae.corpora.scrape.store import PageStore
 from support.project import ROOT, Project
 
 RELEASES = Path(__file__).with_name("releases")

@@ -1,11 +1,14 @@
 """Writing files whole or not at all, with the same bytes on every platform."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from ohae.errors import OhaeError
 
 
 @contextmanager
@@ -47,3 +50,25 @@ def write_metrics(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def check_output_file(path: Path) -> None:
+    """Creates nothing. The file's folder need not exist yet."""
+    if path.is_dir():
+        raise OhaeError(f"{path} is a folder, not a file")
+    _check_parents(path)
+
+
+def check_output_folder(path: Path) -> None:
+    """Creates nothing. The folder need not exist yet."""
+    if path.exists() and not path.is_dir():
+        raise OhaeError(f"{path} is a file, not a folder")
+    _check_parents(path, itself=True)
+
+
+def _check_parents(path: Path, itself: bool = False) -> None:
+    nearest = next((each for each in [*([path] if itself else []), *path.parents] if os.path.lexists(each)), None)
+    if nearest is None or not nearest.is_dir():
+        raise OhaeError(f"cannot write {path}: {nearest or path.anchor} is not a folder")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise OhaeError(f"cannot write {path}: the folder {nearest} is read-only")

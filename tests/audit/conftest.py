@@ -2,10 +2,10 @@ import csv
 
 import pytest
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
 from ohae.models.ngram import NgramClassifier
 from ohae.models.settings import NgramSettings
+from ohae.outputs import HATE, task_of
 
 
 @pytest.fixture(autouse=True)

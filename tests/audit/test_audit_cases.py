@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import ohae
+from ohae.auditing.run import audit_cases
+from ohae.auditing.wording import Wording
 from ohae.corpora.cases import behaviour_cases, contrast_pairs
 from ohae.corpora.groups import GROUPS
-from ohae.corpora.outputs import TARGETS, task_of
-from ohae.evaluation.audit.run import audit_cases
-from ohae.evaluation.audit.wording import Wording
 from ohae.models.detector import Detector
+from ohae.outputs import TARGETS, task_of
 
 CASES, PAIRS = behaviour_cases("test"), contrast_pairs("test")
 

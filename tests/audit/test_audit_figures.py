@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import ohae
-from ohae.corpora.outputs import task_of
+from ohae.auditing.run import audit_sets
+from ohae.auditing.sets import AuditSets
+from ohae.auditing.stress_sets import StressSets
 from ohae.corpora.records import Record
-from ohae.evaluation.audit.run import audit_sets
-from ohae.evaluation.audit.sets import AuditSets
 from ohae.models.detector import Detector, open_detector
-from ohae.project.stress_sets import StressSets
-from ohae.project.template import TEMPLATE
+from ohae.outputs import task_of
+from ohae.pipeline.init.template import TEMPLATE
 
 HARMLESS = [f"난민 지원 센터 {n}호" for n in range(12)] + [f"노인 복지관 {n}호" for n in range(12)]
 HARMLESS += [f"맑은 하늘 사진 {n}호" for n in range(6)]

@@ -3,10 +3,10 @@
 import pytest
 
 import ohae
-from ohae.evaluation.audit.probe import SetProbe
-from ohae.evaluation.audit.probes import PROBES
-from ohae.evaluation.audit.probes.swaps import draw_swaps
-from ohae.evaluation.audit.settings import AuditSettings
+from ohae.auditing.probe import SetProbe
+from ohae.auditing.probes import PROBES
+from ohae.auditing.probes.swaps import draw_swaps
+from ohae.auditing.settings import AuditSettings
 
 HATEFUL = ["저 멍청이 좀 봐"]
 

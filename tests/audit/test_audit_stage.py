@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from ruamel.yaml import YAML
 
-from ohae.corpora.outputs import HATE, task_of, tasks_of
 from ohae.corpora.records import Record, write_records
 from ohae.files import read_json, write_json, write_text
 from ohae.models.scores import Scores
+from ohae.outputs import HATE, task_of, tasks_of
 from ohae.pipeline import layout
 
 ROOT = Path(__file__).parents[2]

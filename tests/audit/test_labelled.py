@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from ohae.errors import OhaeError
-from ohae.project.labelled import LabelledLayout, read_labelled
+from ohae.tables.labelled import LabelledLayout, read_labelled
 
 ROWS = [("안녕, 친구", False), ("미워", True)]
 COLUMNS = {"Text": ["안녕, 친구", None, "미워"], "label": [0, None, 1]}

@@ -9,15 +9,16 @@ import pytest
 from ruamel.yaml import YAML
 
 import ohae
+from ohae.auditing import standalone as auditing
+from ohae.auditing import stress_sets
+from ohae.auditing.stress_sets import StressSets
 from ohae.cache import cache_folder, cached
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.own import FileSource, read_file_source
 from ohae.corpora.records import Record, read_records, write_records
+from ohae.corpora.review.verdicts import Verdict, write_verdicts
+from ohae.corpora.splits import sentences as documents
 from ohae.files import read_json, write_text
-from ohae.project import auditing, stress_sets
-from ohae.project.stress_sets import StressSets
-from ohae.sampling import documents
-from ohae.sampling.keyword_lists import KeywordLists
-from ohae.sampling.verdicts import Verdict, write_verdicts
 from support.tiny import tiny_ngram
 
 ROOT = Path(__file__).parents[2]

@@ -15,10 +15,10 @@ import pytest
 
 from ohae.bulk import batched, map_batches
 from ohae.cli.predict import _Job
-from ohae.corpora.outputs import MEANINGS
 from ohae.corpora.records import Record
+from ohae.corpora.splits.sentences import sentences_of
 from ohae.errors import OhaeError
-from ohae.sampling.documents import sentences_of
+from ohae.outputs import MEANINGS
 from ohae.text.keywords import KeywordMatcher
 from ohae.training.mining import MiningSettings, hard_negatives
 from support.checkpoints import SAMPLE

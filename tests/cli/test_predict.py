@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 from ohae.cli.main import app
 from ohae.models import packaged
 from ohae.models.outputs import Output
-from ohae.models.prediction import in_batches
 from ohae.models.saved import set_outputs
+from ohae.moderate.prediction import in_batches
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
 from support.toys import saved_word_model
 

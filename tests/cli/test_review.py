@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from ohae.cli.main import app
 from ohae.corpora.records import Record, write_records
-from ohae.sampling.verdicts import Verdict, read_verdicts, write_verdicts
+from ohae.corpora.review.verdicts import Verdict, read_verdicts, write_verdicts
 
 VERDICTS = Path("data/verdicts.tsv")
 COMMAND = [sys.executable, "-m", "ohae.cli.main"]

@@ -5,9 +5,9 @@ import tarfile
 import pytest
 
 from ohae.corpora import readers
-from ohae.corpora.outputs import MEANINGS, TARGETS
 from ohae.corpora.published import CORPORA, pinned_files
 from ohae.corpora.records import Record, read_records, write_records
+from ohae.outputs import MEANINGS, TARGETS
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from ohae.corpora.tables import STANDARD_INPUT, read_table
 from ohae.errors import OhaeError
+from ohae.tables import STANDARD_INPUT, read_table
 
 TEXTS = ["비가 오네요, 조금", '그는 "안녕" 했다', "0030", "NA", "첫째 줄\n둘째; 줄", "   들여쓰기", ""]
 TABLE = [["text", "label"], *([text, str(index)] for index, text in enumerate(TEXTS))]
@@ -229,7 +229,7 @@ def test_unused_columns_of_a_workbook_are_never_visited(tmp_path, monkeypatch):
         workbook.active[f"{column}{row}"] = value
     workbook.save(path := tmp_path / "a.xlsx")
     visited = []
-    monkeypatch.setattr("ohae.corpora.tables.workbook._value", lambda cell, _: visited.append(cell) or cell.value)
+    monkeypatch.setattr("ohae.tables.workbook._value", lambda cell, _: visited.append(cell) or cell.value)
     assert cells(path, ["text", "id"]) == [["가", ""], ["", "2"]]
     assert len(visited) == 5
 
@@ -339,7 +339,7 @@ def test_a_formula_gives_its_saved_result(tmp_path):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("ohae.corpora.tables.workbook.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("ohae.tables.workbook.MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(OhaeError, match="over the limit of 1,000"):
         cells(save(tmp_path / "a.xlsx", TABLE))
 
@@ -347,7 +347,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch
 @pytest.mark.parametrize(("suffix", "format"), [("csv", None), ("jsonl", None), ("xlsx", "xlsx")])
 def test_a_pipe_is_read_without_importing_other_formats(tmp_path, suffix, format):
     script = (
-        "import json, sys; from ohae.corpora.tables import *\n"
+        "import json, sys; from ohae.tables import *\n"
         f"print(json.dumps([row.cells['text'] for row in read_table(STANDARD_INPUT, format={format!r})]))\n"
         f"assert 'pyarrow' not in sys.modules and ('openpyxl' in sys.modules) == {suffix == 'xlsx'}"
     )

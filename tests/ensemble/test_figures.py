@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
-from ohae.evaluation.intervals import BootstrapSettings, resamples
-from ohae.evaluation.tasks import task_figures
-from ohae.report.ensemble_submission import write_submission
+from ohae.metrics.intervals import BootstrapSettings, resamples
+from ohae.papers.ensembles.figures import task_figures
+from ohae.papers.ensembles.report.submission import write_submission
 
 
 def test_figures_and_paired_intervals_agree_with_scikit_learn():

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from ohae.corpora.tasks import CLASSES
-from ohae.ensemble.members import aligned_logits
-from ohae.ensemble.settings import EnsembleSettings
 from ohae.errors import OhaeError
 from ohae.models.scores import Scores
-from ohae.training.comparisons import ComparisonSettings
+from ohae.papers.ensembles.comparisons import ComparisonSettings
+from ohae.papers.ensembles.members import aligned_logits
+from ohae.papers.ensembles.settings import EnsembleSettings
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 from sklearn.metrics import f1_score
 
-from ohae.ensemble.diagnostics import fast_search_shortfall, weight_profiles
-from ohae.ensemble.exact_search import exact_search
-from ohae.ensemble.fast_search import fast_search
-from ohae.ensemble.weight_scorer import WeightScorer
 from ohae.errors import OhaeError
+from ohae.papers.ensembles.diagnostics import fast_search_shortfall, weight_profiles
+from ohae.papers.ensembles.exact_search import exact_search
+from ohae.papers.ensembles.fast_search import fast_search
+from ohae.papers.ensembles.weight_scorer import WeightScorer
 
 
 def noisy_members(members, rows, classes=3, seed=0):

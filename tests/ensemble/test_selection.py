@@ -5,10 +5,10 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ohae.corpora.tasks import CLASSES, class_indices
-from ohae.ensemble.cross_validation import select_ensemble
-from ohae.ensemble.folds import held_out_rows
-from ohae.ensemble.settings import EnsembleSettings
 from ohae.errors import OhaeError
+from ohae.papers.ensembles.cross_validation import select_ensemble
+from ohae.papers.ensembles.folds import held_out_rows
+from ohae.papers.ensembles.settings import EnsembleSettings
 
 
 def logits_on(records, **skills):

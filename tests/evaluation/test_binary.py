@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 from sklearn import metrics
 
-from ohae.evaluation import binary
-from ohae.evaluation.description import describe, sentiment_by_class
-from ohae.evaluation.intervals import BootstrapSettings, wilson_interval
+from ohae.metrics import rates as binary
+from ohae.metrics.intervals import BootstrapSettings, wilson_interval
+from ohae.papers.thesis.description import describe, sentiment_by_class
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)

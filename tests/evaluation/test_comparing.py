@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ohae.files import write_json
-from ohae.project.comparing import compare_revisions
-from ohae.project.revisions import WORKSPACE, Revision
+from ohae.pipeline.compare.comparing import compare_revisions
+from ohae.pipeline.compare.revisions import WORKSPACE, Revision
 
 DEV = [[f"d{number}", int(number < 10)] for number in range(20)]
 NATURAL, SUBSTITUTED = ([[f"{kind}{number}", 0] for number in range(100)] for kind in "ns")

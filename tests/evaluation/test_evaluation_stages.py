@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from scipy.special import expit, logit
 from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_score
 
-from ohae.corpora.outputs import MEANINGS, TARGETS, task_of, tasks_of, with_implied
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
 from ohae.evaluation.model_figures import key_figures
 from ohae.evaluation.resampled_set import ResampledSet
@@ -17,12 +17,12 @@ from ohae.evaluation.run_scores import RunScores
 from ohae.files import read_json, write_json, write_text
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
+from ohae.outputs import MEANINGS, TARGETS, task_of, tasks_of, with_implied
+from ohae.papers.thesis.interval_table import IntervalTable
+from ohae.papers.thesis.overview import Overview
 from ohae.pipeline import layout, reporting, trial_reporting
 from ohae.pipeline.suites import load_suite, stored_margins, trial_sets
-from ohae.report.interval_table import IntervalTable
-from ohae.report.overview import Overview
-from ohae.report.tsv import read_tsv
-from ohae.sampling.keyword_lists import KeywordLists
+from ohae.tables.printed import read_tsv
 
 ROOT = Path(__file__).parents[2]
 CALIBRATION = Output(slope=2.0, intercept=-1.0, threshold=0.3)

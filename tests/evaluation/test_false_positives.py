@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.evaluation.binary import interval
 from ohae.evaluation.false_positives import keyword_bias, keyword_rows, recall_curve
 from ohae.evaluation.figures import over_seeds
-from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.model_figures import main_figures
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.subgroups import subgroup_aucs
 from ohae.evaluation.suite import EvaluationSettings, Suite
 from ohae.evaluation.summary import headline, interval_rows
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.metrics.rates import interval
 from ohae.models.scores import Scores
-from ohae.sampling.keyword_lists import KeywordLists
 
 DEV = [Record("s", "d", text, {"labels": {"hate": True}}) for text in ("여자 가", "여자 나", "다", "라", "마")]
 DEV += [Record("s", "d", text, {"labels": {"hate": False}}) for text in ("바", "사", "아")]

@@ -7,20 +7,20 @@ from sklearn.metrics import f1_score
 
 import ohae
 from ohae.corpora import written
-from ohae.corpora.outputs import tasks_of
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
-from ohae.evaluation.calibration import calibrated, fitted_output
-from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.suite import EvaluationSettings, Suite
+from ohae.metrics.calibration import calibrated, fitted_output
+from ohae.metrics.intervals import BootstrapSettings
 from ohae.models.loading import load_classifier
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
+from ohae.outputs import tasks_of
 from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
 from ohae.pipeline.release_rule import best_share, rule_terms
 from ohae.pipeline.release_scores import release_scorer
 from ohae.pipeline.release_settings import BlendSettings, LinearMember, ReleaseSettings
 from ohae.pipeline.releasing import release_model
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.mitigation import Resources
 from support.shortcut import ENDINGS
 from support.tiny import INSULT, tiny_model

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import ohae
-from ohae.explain.verdict import Finding, Verdict, verdict_of
 from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import open_detector
 from ohae.models.saved import update_manifest
-from ohae.report.appeal_note import appeal_note
+from ohae.moderate.appeal import appeal_note
+from ohae.moderate.decision import Finding, Verdict, verdict_of
 from support.tiny import INSULT, tiny_ngram
 
 

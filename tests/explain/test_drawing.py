@@ -9,10 +9,10 @@ from rich.console import Console
 
 import ohae
 from ohae.errors import OhaeError
+from ohae.explain.drawing.html import fragment
+from ohae.explain.drawing.notebook import DrawnExplanation
+from ohae.explain.drawing.terminal import print_explanations
 from ohae.explain.hierarchy import explain
-from ohae.report.explanation_drawing import DrawnExplanation
-from ohae.report.explanation_html import fragment
-from ohae.report.explanation_terminal import print_explanations
 from support.toys import WordModel
 
 AWKWARD = "<script>x</script> [bold]:smile: $\\frac$ --> \x1b[2J\u202e\x00\ud83d ㅋㅋ"

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
 from ohae.explain.keywords import Occurrences, keyword_rows, mean_square
 from ohae.explain.settings import ExplainSettings
 from ohae.explain.soc import own_sentence
 from ohae.files import read_json, write_json, write_text
-from ohae.report.tsv import read_tsv
-from ohae.sampling.keyword_lists import KeywordLists
+from ohae.tables.printed import read_tsv
 from support.toys import WordModel
 
 LISTS = KeywordLists(lists={"identity": ["외국인", "장애인"], "pmi": ["아줌마"], "own": ["조선족"]}, exceptions={})

@@ -5,12 +5,12 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from ohae.corpora.outputs import tasks_of
 from ohae.corpora.published import fetch
 from ohae.errors import OhaeError
 from ohae.models.checkpoints import prepare_encoder
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.settings import Architecture, EncoderSettings
+from ohae.outputs import tasks_of
 from support import checkpoints
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from ohae.corpora.outputs import MEANINGS
 from ohae.errors import OhaeError
 from ohae.models.hashed.classifier import HashedClassifier
 from ohae.models.hashed.features import PER_POSITION, Features
@@ -18,6 +17,7 @@ from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import WINDOW, respell, windows_of
 from ohae.models.loading import load_classifier
 from ohae.models.saved import read_manifest
+from ohae.outputs import MEANINGS
 from support.hashed import random_hashed
 
 TEXTS = [

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from ohae.cli.main import app
 from ohae.models import packaged
-from ohae.models.prediction import open_once
+from ohae.moderate.prediction import open_once
 from support.toys import saved_word_model
 
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 from scipy.stats import binom, binomtest, norm
 
 import ohae
-from ohae.evaluation.site_thresholds_bound import joint_thresholds, rows_needed, safe_rank, threshold_for
+from ohae.metrics.thresholds import joint_thresholds, rows_needed, safe_rank, threshold_for
 from support.toys import harmless_comments
 
 

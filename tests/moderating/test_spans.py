@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import ohae
-from ohae.explain.spans import with_spans
-from ohae.models.phrase_lists import PhraseLists
-from ohae.models.prediction import predict
+from ohae.moderate.lists import PhraseLists
+from ohae.moderate.prediction import predict
+from ohae.moderate.spans.flagged import with_spans
 from support.toys import WordModel, harmless_comments
 
 THRESHOLD = 0.9  # A margin of 2.2.

@@ -6,9 +6,9 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 import ohae
-from ohae.corpora.tables import read_table
-from ohae.project.corrected import read_labelled_or_corrected
-from ohae.project.labelled import LabelledLayout
+from ohae.moderate.sheets.verdicts import read_labelled_or_corrected
+from ohae.tables import read_table
+from ohae.tables.labelled import LabelledLayout
 
 TEXTS = ["안녕하세요", "=1+1 바보", "", "당장 꺼져\n제발", "@민수 \x01고마워", "#N/A"]
 

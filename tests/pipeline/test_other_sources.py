@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from ohae.corpora.records import read_records
-from ohae.project.presets import PRESETS
+from ohae.pipeline.init.presets import PRESETS
 from support import checkpoints
 from support.layouts import add_naver
 from support.project import ROOT, Project

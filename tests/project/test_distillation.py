@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from ohae.corpora.outputs import tasks_of
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.models.outputs import Output
 from ohae.models.scores import Scores
+from ohae.outputs import tasks_of
 from ohae.pipeline.distillation import harmless_texts, inherited_table, soft_targets, transfer_texts
 from ohae.pipeline.release_settings import PackagedSettings
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.linear import fit_linear
 from ohae.training.linear_settings import LinearSettings
 from ohae.training.mitigation import Resources

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from ohae.cli.main import app
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
-from ohae.project.presets import apply_preset, preset_names
-from ohae.project.scaffold import init_project
+from ohae.pipeline.init.presets import apply_preset, preset_names
+from ohae.pipeline.init.scaffold import init_project
 from support.project import ROOT, Project
 
 
@@ -74,7 +74,7 @@ def test_sample_is_refused_where_it_would_overwrite_real_figures(project, monkey
 def test_init_refreshes_only_its_own_unchanged_files(tmp_path, monkeypatch):
     release, folder = tmp_path / "release", tmp_path / "project"
     init_project(release)
-    monkeypatch.setattr("ohae.project.scaffold.TEMPLATE", release)
+    monkeypatch.setattr("ohae.pipeline.init.scaffold.TEMPLATE", release)
     folder.mkdir()
     (folder / ".gitignore").write_text("mine", encoding="utf-8")
     init_project(folder, "sample")

@@ -1,8 +1,8 @@
 import pytest
 
 from ohae.corpora.records import Record
+from ohae.corpora.splits.comments import CommentSettings, split_comments, with_output_labels
 from ohae.errors import OhaeError
-from ohae.sampling.comments import CommentSettings, split_comments, with_output_labels
 
 LABELS = [("none", "none"), ("none", "offensive"), ("gender", "hate"), ("others", "offensive")]
 

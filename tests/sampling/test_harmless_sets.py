@@ -1,7 +1,7 @@
+from ohae.corpora.keywords import KeywordLists, KeywordSettings
 from ohae.corpora.records import Record
-from ohae.sampling.harmless_sets import SetSettings, draw_set, draw_unseen_set
-from ohae.sampling.keyword_lists import KeywordLists, KeywordSettings
-from ohae.sampling.verdicts import Verdict
+from ohae.corpora.review.verdicts import Verdict
+from ohae.corpora.sets.harmless import SetSettings, draw_set, draw_unseen_set
 from ohae.text.keywords import KeywordMatcher
 
 MATCHER = KeywordMatcher(["여성", "난민", "무슬림"], {})

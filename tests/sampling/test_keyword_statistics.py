@@ -3,10 +3,9 @@ from collections import Counter
 
 import pytest
 
+from ohae.corpora.keywords import PmiSettings, computed_keywords, rank_by_pmi, thesis_overlap
 from ohae.corpora.records import Record
-from ohae.sampling.augmentation import choose_sentences, hate_excess
-from ohae.sampling.keyword_lists import PmiSettings, computed_keywords, thesis_overlap
-from ohae.sampling.pmi import rank_by_pmi
+from ohae.corpora.sets.augmentation import choose_sentences, hate_excess
 from ohae.text.keywords import KeywordMatcher
 
 MATCHER = KeywordMatcher(["여자", "노인"], {})

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from ohae.corpora.records import Record
-from ohae.sampling.documents import capped_documents
-from ohae.sampling.parts import PartSettings, Splitter
+from ohae.corpora.splits.domains import PartSettings, Splitter
+from ohae.corpora.splits.sentences import capped_documents
 
 SETTINGS = PartSettings(test_share=0.5, valid_share=0.2, long_sentence=10, seed=0)
 DOCUMENTS = [Record("news", str(i), "") for i in range(2000)]

@@ -1,5 +1,5 @@
 from ohae.corpora.records import Record
-from ohae.sampling.restyled import RestyledSettings, restyled_positives
+from ohae.corpora.sets.restyled import RestyledSettings, restyled_positives
 from ohae.text.keywords import KeywordMatcher
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from ohae.corpora.records import Record
-from ohae.sampling.supplementary import HeldOutShares, split_supplementary
+from ohae.corpora.splits.supplementary import HeldOutShares, split_supplementary
 
 SHARES = {"big": HeldOutShares(valid=0.2, test=0.3), "kept": HeldOutShares(valid=0)}
 

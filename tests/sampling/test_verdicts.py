@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
+from ohae.corpora.review.verdicts import Verdict, read_verdicts, write_verdicts
 from ohae.errors import OhaeError
-from ohae.sampling.verdicts import Verdict, read_verdicts, write_verdicts
 
 A, B, C, D = (letter * 16 for letter in "abcd")
 

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from ohae.corpora.scrape.pages import Article, Skipped
+from ohae.corpora.scrape.saved import read_saved_pages
+from ohae.corpora.scrape.settings import SavedPages
 from ohae.errors import OhaeError
-from ohae.scrape.pages import Article, Skipped
-from ohae.scrape.saved import read_saved_pages
-from ohae.scrape.settings import SavedPages
 from ohae.text.cleaning import clean
 from support.layouts import new_article, old_article
 

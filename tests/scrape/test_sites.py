@@ -1,8 +1,8 @@
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
+from ohae.corpora.scrape.settings import Site
 from ohae.errors import OhaeError
-from ohae.scrape.settings import Site
 from support.layouts import HIDDEN_PETITION, add_petitions
 from support.site import Reply, redirect, serve
 

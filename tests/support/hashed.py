@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ohae.corpora.outputs import tasks_of
 from ohae.models.hashed.classifier import HashedClassifier, rarity_in
 from ohae.models.hashed.network import Layer, Network
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import respell
+from ohae.outputs import tasks_of
 
 SMALL = Shape(rows=8000, dimension=16, channels=24, hidden=32, buckets=2**17)
 

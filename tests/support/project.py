@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from ohae.project.presets import apply_preset
+from ohae.pipeline.init.presets import apply_preset
 
 ROOT = Path(__file__).parents[2]
 _CHECKOUT = ["dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"]

@@ -5,9 +5,9 @@ import threading
 
 import numpy as np
 
-from ohae.corpora.outputs import task_of, tasks_of
 from ohae.models.detector import Detector
 from ohae.models.function import without_occluded
+from ohae.outputs import task_of, tasks_of
 
 WEIGHTS = {
     "hate": {"몰아내자": 6},

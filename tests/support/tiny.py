@@ -7,13 +7,13 @@ from pathlib import Path
 import torch
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, BertTokenizer
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import classes_of
 from ohae.models.checkpoints import prepare_encoder
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.ngram import NgramClassifier
 from ohae.models.settings import Architecture, EncoderSettings, NgramSettings
+from ohae.outputs import HATE, task_of
 
 BINARY = task_of(HATE)
 INSULT = "멍청이"

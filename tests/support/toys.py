@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, task_of, tasks_of
 from ohae.models.detector import Detector
 from ohae.models.hashed.classifier import CORRECTION_UNIT
 from ohae.models.hashed.features import Features
 from ohae.models.outputs import Output
 from ohae.models.saved import set_outputs
+from ohae.outputs import HATE, task_of, tasks_of
 from support.hashed import SMALL, random_hashed
 
 PIECES = [" 우리", " 오늘", " 친구", " 동네", " 정말", "가", "는", "를"]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from ohae.sampling.keyword_lists import THESIS_PMI, KeywordSettings
+from ohae.corpora.keywords import THESIS_PMI, KeywordSettings
 from ohae.text.keywords import KeywordMatcher
 from ohae.text.morphemes import tokenise
 from ohae.text.normalise import normalise

@@ -5,10 +5,10 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from ohae.corpora.outputs import tasks_of
 from ohae.errors import OhaeError
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.network import Network
+from ohae.outputs import tasks_of
 from ohae.training.batching import epoch_batches, oversampled
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc

@@ -10,8 +10,8 @@ import pytest
 import torch
 
 from ohae.corpora import written
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.text.keywords import KeywordMatcher
 from ohae.training.loop import train
 from ohae.training.mining import MiningSettings, hard_negatives

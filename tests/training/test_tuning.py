@@ -10,17 +10,18 @@ from typer import Typer
 from typer.testing import CliRunner
 
 import ohae
-from ohae import OhaeError, api_train
-from ohae.api_train import train
+from ohae import OhaeError
+from ohae.api import training as api_train
+from ohae.api.training import train
 from ohae.cli.train import train as command
 from ohae.corpora.records import Record
 from ohae.models import packaged
 from ohae.models.detector import open_detector
 from ohae.models.outputs import Output
 from ohae.models.saved import read_manifest, set_outputs, update_manifest
-from ohae.report.triage import write_triage
-from ohae.report.triage_words import word
-from ohae.training.tuning_figures import Figures, held_out
+from ohae.moderate.corrections.figures import Figures, held_out
+from ohae.moderate.sheets.triage import write_triage
+from ohae.moderate.sheets.words import word
 from support.hashed import random_hashed
 
 SLUR = "뿌꾸족"

@@ -6,7 +6,7 @@ import pytest
 
 import ohae
 from ohae import OhaeError
-from ohae.api_train import train
+from ohae.api.training import train
 from ohae.models import packaged
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import read_manifest, update_manifest

@@ -59,8 +59,8 @@ def audit(
         if limit is not None and cases_only:
             raise OhaeError(f"{option} needs your comments or the stress test, so it cannot go with --cases-only")
 
-    from ohae import api_audit
-    from ohae.project.audit_files import checked_json_path
+    from ohae.api import auditing as api_audit
+    from ohae.auditing.destinations import checked_json_path
 
     json_path = checked_json_path(output, data)
     result = api_audit.audit(

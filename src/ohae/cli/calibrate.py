@@ -55,9 +55,9 @@ def calibrate(
         raise OhaeError(f"--to-label cannot go with {'--output' if output else '--no-header'}")
     limit_threads(threads)
 
-    from ohae import api_calibrate
+    from ohae.api import calibrating as api_calibrate
     from ohae.models.detector import open_detector
-    from ohae.report.triage_to_label import write_rows_to_label
+    from ohae.moderate.sheets.to_label import write_rows_to_label
 
     allowed, blocked = _phrases(allow, allow_file), _phrases(block, block_file)
     if to_label:
@@ -101,7 +101,7 @@ def calibrate(
 
 
 def _phrases(given: Sequence[str] | None, file: Path | None) -> list[str]:
-    from ohae.models.prediction import has_content
+    from ohae.moderate.prediction import has_content
 
     try:
         lines = file.read_text(encoding="utf-8-sig").splitlines() if file else []

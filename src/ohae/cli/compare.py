@@ -23,8 +23,8 @@ def compare(
 ) -> None:
     """Print, as Markdown, what changed between two revisions and whether it helped."""
     from ohae.evaluation.changes import WORSE
-    from ohae.project.comparing import compare_revisions
-    from ohae.project.revisions import Revision
+    from ohae.pipeline.compare.comparing import compare_revisions
+    from ohae.pipeline.compare.revisions import Revision
 
     comparison = compare_revisions(Revision(Path.cwd(), before), Revision(Path.cwd(), after), models or ())
     print(comparison.markdown(), end="")

@@ -52,9 +52,9 @@ def explain(
     from rich.console import Console
 
     from ohae.explain import hierarchy
+    from ohae.explain.drawing.notebook import Drawing, check_drawable
+    from ohae.explain.drawing.terminal import print_explanations
     from ohae.models.detector import open_detector
-    from ohae.report.explanation_drawing import Drawing, check_drawable
-    from ohae.report.explanation_terminal import print_explanations
 
     if output:
         check_drawable(output)
@@ -87,8 +87,8 @@ def _print_note(
 
     check_explainable(text, MAX_NOTE_CHARACTERS)
 
-    from ohae.explain.verdict import verdict_of
     from ohae.models.detector import open_detector
-    from ohae.report.appeal_note import appeal_note
+    from ohae.moderate.appeal import appeal_note
+    from ohae.moderate.decision import verdict_of
 
     typer.echo(appeal_note(text, verdict_of(open_detector(model, hate_labels, task).at(threshold), text)))

@@ -11,7 +11,7 @@ def init(
     preset: Annotated[str, typer.Option(help="cpu, paper, own or sample. For a new project only.")] = "cpu",
 ) -> None:
     """Make a project in which `dvc repro` runs, or refresh its pipeline after an upgrade."""
-    from ohae.project.scaffold import init_project
+    from ohae.pipeline.init.scaffold import init_project
 
     outcome = init_project(folder, preset)
     for name in outcome.kept:

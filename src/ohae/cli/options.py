@@ -10,7 +10,7 @@ import typer
 from ohae.errors import OhaeError
 
 if TYPE_CHECKING:
-    from ohae.corpora.tables import Format
+    from ohae.tables import Format
 
 
 class TableFormat(StrEnum):

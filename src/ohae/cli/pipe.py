@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ohae.corpora.tables import Format
-from ohae.corpora.tables.header import MAX_HEADER_ROW
-from ohae.corpora.tables.reader import _format_by_content
+from ohae.tables import Format
+from ohae.tables.header import MAX_HEADER_ROW
+from ohae.tables.reader import _format_by_content
 
 _CHUNK_BYTES = 1 << 20
 # Long enough for a program that is printing a whole table to print its next line.

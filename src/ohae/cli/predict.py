@@ -16,8 +16,8 @@ from ohae.progress import counting_rows
 from ohae.threads import limit_threads
 
 if TYPE_CHECKING:
-    from ohae.corpora.tables import Format
     from ohae.models.detector import Detector
+    from ohae.tables import Format
 
 
 def predict(
@@ -57,7 +57,7 @@ def predict(
         _print_rows(job, file, options.reader_format(format), encoding, sheet, sort)
         return
 
-    from ohae.report.triage import write_triage
+    from ohae.moderate.sheets.triage import write_triage
 
     counts = write_triage(
         job.detector(),
@@ -92,17 +92,17 @@ class _Job:
     only_flagged: bool = False
 
     def detector(self) -> "Detector":
-        from ohae.models.prediction import open_once
+        from ohae.moderate.prediction import open_once
 
         return open_once(self.model, self.hate_labels, self.task, self.quantise).at(self.threshold)
 
     def fields(self, rows: Sequence[Mapping[str, str]]) -> list[dict[str, Any]]:
-        from ohae.models.prediction import needs_a_look, predict
+        from ohae.moderate.prediction import needs_a_look, predict
 
         detector = self.detector()
         results = predict(detector, [cells[self.column] for cells in rows])
         if self.spans or self.mask:
-            from ohae.explain.spans import with_spans
+            from ohae.moderate.spans.flagged import with_spans
 
             results = with_spans(detector, results, self.mask)
         return [
@@ -112,7 +112,7 @@ class _Job:
         ]
 
     def __call__(self, rows: Sequence[Mapping[str, str]]) -> str:
-        from ohae.models.prediction import json_lines
+        from ohae.moderate.prediction import json_lines
 
         return json_lines(self.fields(rows))
 
@@ -120,8 +120,8 @@ class _Job:
 def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, sheet: str | None, sort: bool) -> None:
     from ohae.bulk import map_batches
     from ohae.cli.pipe import watching_standard_input
-    from ohae.corpora.tables import STANDARD_INPUT, read_table
-    from ohae.models.prediction import in_batches, json_lines
+    from ohae.moderate.prediction import in_batches, json_lines
+    from ohae.tables import STANDARD_INPUT, read_table
 
     job.detector()  # Refuses a bad model at once, even if there are no rows.
     columns = list(dict.fromkeys([job.column, *job.kept.values()]))
@@ -133,7 +133,7 @@ def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, s
         # Where the rows themselves scroll past, a bar would only tear them.
         counted = counting_rows(batches, sort or not sys.stdout.isatty())
         if sort:
-            from ohae.report.triage import worst_first
+            from ohae.moderate.sheets.triage import worst_first
 
             scored = worst_first(({}, fields) for batch in map_batches(job.fields, counted) for fields in batch)
             for batch in in_batches((fields for _, fields in scored), lambda fields: len(fields["text"])):
@@ -144,7 +144,7 @@ def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, s
 
 
 def _columns_by_key(keep: Sequence[str]) -> dict[str, str]:
-    from ohae.models.prediction import Prediction
+    from ohae.moderate.prediction import Prediction
 
     kept = {f"input_{name}" if name in Prediction.__dataclass_fields__ else name: name for name in keep}
     if lost := [name for name in keep if name not in kept.values()]:

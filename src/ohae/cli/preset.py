@@ -10,7 +10,7 @@ from ohae.errors import OhaeError
 
 def preset(name: Annotated[str, typer.Argument(help="cpu, paper, own or sample.")]) -> None:
     """Write a preset's values into params.yaml."""
-    from ohae.project.presets import apply_preset
+    from ohae.pipeline.init.presets import apply_preset
 
     if name == "sample" and any("SAMPLE" not in f.read_text("utf-8") for f in Path("metrics/variants").glob("*.json")):
         raise OhaeError(

@@ -7,12 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ohae.corpora.review.verdicts import (
+    JUDGEMENTS,
+    Judge,
+    Judgement,
+    Verdict,
+    prevailing,
+    read_verdicts,
+    write_verdicts,
+)
 from ohae.errors import OhaeError
 from ohae.pipeline.layout import VERDICTS, harmless_sets
-from ohae.sampling.verdicts import JUDGEMENTS, Judge, Judgement, Verdict, prevailing, read_verdicts, write_verdicts
 
 if TYPE_CHECKING:
-    from ohae.sampling.review import Review, Sentence
+    from ohae.corpora.review.queue import Review, Sentence
 
 # Digits, because a Korean input method holds letters back until their syllable is whole.
 _VERDICT_KEYS = {str(key): judgement for key, judgement in enumerate(JUDGEMENTS, start=1)}
@@ -35,8 +43,8 @@ def review(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of an imported workbook.")] = None,
 ) -> None:
     """Judge the sentences drawn for the test sets."""
-    from ohae.sampling.review import Review, judged_by_model, read_drawn, unjudged
-    from ohae.sampling.sheet import read_sheet, write_sheet
+    from ohae.corpora.review.queue import Review, judged_by_model, read_drawn, unjudged
+    from ohae.corpora.review.sheet import read_sheet, write_sheet
 
     if filled and (export or recheck):
         raise OhaeError("--import cannot be combined with --export or --recheck")

@@ -37,7 +37,7 @@ def train(
     format: options.FormatOption = None,
 ) -> None:
     """Teach a model your labels or corrections, and print how it did before and after."""
-    from ohae import api_train
+    from ohae.api import training as api_train
 
     given = {"epochs": epochs, "learning_rate": learning_rate}
     model = api_train.train(

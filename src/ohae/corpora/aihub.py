@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ohae.corpora.tables import read_table
-from ohae.corpora.tables.cells import quote
 from ohae.errors import OhaeError
+from ohae.tables import read_table
+from ohae.tables.cells import quote
 
 
 def read_dialogues(folder: Path, encoding: str) -> Iterator[list[str]]:

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal, Self, cast
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from ohae.corpora.aihub import read_dialogues
-from ohae.corpora.outputs import HATE, NOT_HATE
 from ohae.corpora.records import Record, Tags
-from ohae.corpora.tables import TEXT, Format, Row, read_table
-from ohae.corpora.tables.cells import fold_label, quote
-from ohae.corpora.tables.row_warnings import RowWarnings
 from ohae.corpora.tasks import CLASSES
 from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT, SUPPLEMENTARY
 from ohae.errors import OhaeError
+from ohae.outputs import HATE, NOT_HATE
 from ohae.settings import Name, Settings
+from ohae.tables import TEXT, Format, Row, read_table
+from ohae.tables.cells import fold_label, quote
+from ohae.tables.row_warnings import RowWarnings
 from ohae.text.normalise import fingerprint, normalise, text_id
 
 _LABELS = "labels"

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import cast
 
-from ohae.corpora.outputs import HATE, PROFANITY, TARGETS, TOXIC, with_implied
 from ohae.corpora.records import Tags
 from ohae.files import read_json
+from ohae.outputs import HATE, PROFANITY, TARGETS, TOXIC, with_implied
 from ohae.text.normalise import fingerprint, text_id
 
 Rows = Iterator[tuple[str, str, Tags]]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
-from ohae.corpora.outputs import MEANINGS
 from ohae.files import replacing
+from ohae.outputs import MEANINGS
 from ohae.text.normalise import text_id
 
 

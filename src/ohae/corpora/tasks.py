@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ohae.corpora.outputs import output_of, tasks_of
 from ohae.corpora.records import Record
+from ohae.outputs import output_of, tasks_of
 
 BeepTask = Literal["gender", "bias", "hate"]
 

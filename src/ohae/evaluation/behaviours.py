@@ -5,10 +5,10 @@ from statistics import fmean
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, TOXIC
 from ohae.corpora.records import Record
-from ohae.evaluation.binary import Flags
-from ohae.evaluation.intervals import Rate, rate_of
+from ohae.metrics.intervals import Rate, rate_of
+from ohae.metrics.rates import Flags
+from ohae.outputs import HATE, TOXIC
 
 
 def cases_right(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None) -> Flags:

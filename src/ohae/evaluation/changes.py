@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ohae.evaluation.binary import auc, bootstrap_weights, f1, interval, share, threshold_at_recall
-from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.run_scores import RunScores
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.metrics.rates import auc, bootstrap_weights, f1, interval, share, threshold_at_recall
 from ohae.models.protocol import Floats
 
 BETTER, WORSE, NOISE = "better", "worse", "within noise"

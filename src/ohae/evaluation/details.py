@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ohae.corpora.outputs import TARGETS
 from ohae.evaluation.behaviours import pairs_right, rows_by
-from ohae.evaluation.binary import interval
 from ohae.evaluation.figures import over_seeds
-from ohae.evaluation.intervals import wilson_interval
 from ohae.evaluation.model_figures import behaviours_right
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import group_recalls, kinds_of_hate, recall_by_kind
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, Margins, Suite
+from ohae.metrics.intervals import wilson_interval
+from ohae.metrics.rates import interval
+from ohae.outputs import TARGETS
 
 Rows = Iterator[dict[str, Any]]
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ohae.evaluation.binary import Flags, share, threshold_at_recall
+from ohae.corpora.sets.harmless import NATURAL, SUBSTITUTED
 from ohae.evaluation.figures import Figures
-from ohae.evaluation.intervals import wilson_interval
 from ohae.evaluation.labelled import aucs, figures_at_threshold
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.resampled_set import ResampledSet
 from ohae.evaluation.suite import Margins, Suite
+from ohae.metrics.intervals import wilson_interval
+from ohae.metrics.rates import Flags, share, threshold_at_recall
 from ohae.models.protocol import Floats
-from ohae.sampling.harmless_sets import NATURAL, SUBSTITUTED
 
 _RECALLS = np.linspace(0.05, 1, 20)
 

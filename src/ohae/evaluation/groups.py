@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ohae.corpora.groups import GROUPS
-from ohae.corpora.outputs import HATE, TARGETS
 from ohae.corpora.records import Record
-from ohae.evaluation.binary import Flags, threshold_at_fpr
-from ohae.evaluation.intervals import Rate, rate_of
+from ohae.metrics.intervals import Rate, rate_of
+from ohae.metrics.rates import Flags, threshold_at_fpr
 from ohae.models.protocol import Floats
+from ohae.outputs import HATE, TARGETS
 
 FPR = 0.1
 """Groups are compared at the threshold that flags this share of the set's harmless rows."""

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, PROFANITY, TARGETS, TOXIC
-from ohae.evaluation.binary import Flags, auc, calibration_error, f1, precision, share, threshold_at_fpr
 from ohae.evaluation.figures import Figures
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.resampled_set import ResampledSet
 from ohae.evaluation.suite import KMHAS, Suite
+from ohae.metrics.rates import Flags, auc, calibration_error, f1, precision, share, threshold_at_fpr
 from ohae.models.protocol import Floats
+from ohae.outputs import HATE, PROFANITY, TARGETS, TOXIC
 
 BUDGETS = (1, 2, 5)
 """The percentages of false alarms at which precision and recall are reported."""

@@ -6,10 +6,10 @@ from typing import Self
 
 from scipy.special import expit, logit
 
-from ohae.corpora.outputs import HATE
 from ohae.evaluation.suite import Margins, Suite
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
+from ohae.outputs import HATE
 
 # A threshold of 0 or 1 has infinite log-odds, which would erase the ranking.
 _EDGE = 1e-15

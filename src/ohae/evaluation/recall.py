@@ -3,10 +3,10 @@
 import numpy as np
 
 from ohae.evaluation.behaviours import rows_by
-from ohae.evaluation.binary import Flags, share, threshold_at_fpr
 from ohae.evaluation.figures import Figures, lowest
 from ohae.evaluation.groups import FPR, LEAST_ROWS
 from ohae.evaluation.suite import KMHAS, RESTYLED, Margins, Suite
+from ohae.metrics.rates import Flags, share, threshold_at_fpr
 
 ORIGINAL = "original"
 

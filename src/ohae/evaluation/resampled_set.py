@@ -6,16 +6,16 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
+from ohae.corpora.sets.harmless import SUBSTITUTED
 from ohae.errors import OhaeError
-from ohae.evaluation.binary import Flags, bootstrap_weights
 from ohae.evaluation.groups import attacked_groups, harmless_rows
-from ohae.evaluation.intervals import BootstrapSettings
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.metrics.rates import Flags, bootstrap_weights
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
-from ohae.sampling.harmless_sets import SUBSTITUTED
-from ohae.sampling.keyword_lists import KeywordLists
+from ohae.outputs import HATE
 
 
 @dataclass(frozen=True)

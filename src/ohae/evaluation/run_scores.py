@@ -8,11 +8,11 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
-from ohae.ensemble.f1 import Labels
 from ohae.evaluation.suite import Margins, Suite
 from ohae.files import write_text
+from ohae.outputs import HATE
+from ohae.papers.ensembles.f1 import Labels
 from ohae.settings import Settings
 
 Row = tuple[str, int]

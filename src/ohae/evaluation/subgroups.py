@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ohae.evaluation.binary import auc, interval
 from ohae.evaluation.figures import Figures
 from ohae.evaluation.suite import Margins, Suite
+from ohae.metrics.rates import auc, interval
 
 
 def subgroup_aucs(suite: Suite, margins: Margins) -> Figures:

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 from pydantic import Field
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
-from ohae.evaluation.binary import Flags, threshold_at_recall
-from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.resampled_set import ResampledSet
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.metrics.rates import Flags, threshold_at_recall
 from ohae.models.protocol import Classifier, Floats
 from ohae.models.scores import Scores
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.settings import Settings
 
 Margins = Mapping[str, Floats]

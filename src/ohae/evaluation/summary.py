@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ohae.corpora.outputs import HATE, PROFANITY, TOXIC
 from ohae.evaluation.behaviours import rows_by
-from ohae.evaluation.binary import interval
 from ohae.evaluation.false_positives import subsets
 from ohae.evaluation.figures import Figures, Key
 from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
+from ohae.metrics.rates import interval
+from ohae.outputs import HATE, PROFANITY, TOXIC
 
 CHANGE_COLUMNS = {"baseline": "change", "control": "change_from_control"}
 """The models that all are set against, each with its column in the table of intervals."""

@@ -10,8 +10,8 @@ from ohae.explain.contexts import DrawSettings
 from ohae.explain.limits import check_explainable, check_sampling
 from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
 from ohae.explain.units import find_tokens
-from ohae.explain.verdict import Verdict, verdict_of
 from ohae.models.detector import Detector
+from ohae.moderate.decision import Verdict, verdict_of
 from ohae.text.normalise import Span
 
 _ROUNDS = 10

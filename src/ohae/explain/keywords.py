@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from ohae.corpora.draws import draw
 from ohae.explain.contexts import Context
 from ohae.explain.soc import DrawContexts, Margins, Occluder
 from ohae.models.protocol import Floats
-from ohae.sampling.draws import draw
 from ohae.text.keywords import KeywordMatcher
 
 ByKeyword = Mapping[str, Floats]

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, output_of, task_of, tasks_of
 from ohae.errors import OhaeError
 from ohae.models.outputs import Output
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
 from ohae.models.saved import Manifest
+from ohae.outputs import HATE, output_of, task_of, tasks_of
 
 HATE_ONLY: Tasks = tasks_of([HATE])
 _BEEP_HATE_TASK = "hate"
@@ -19,7 +19,7 @@ _BEEP_HATE_TASK = "hate"
 
 def hateful_columns(model: str, labels: Sequence[str], hate_labels: Sequence[str], exclusive: bool = True) -> list[int]:
     """Where `hate_labels` are among `labels`. With `exclusive` labels, a text has exactly one of them."""
-    from ohae.corpora.tables import fold  # Most models are opened with no label named.
+    from ohae.tables import fold  # Most models are opened with no label named.
 
     known = [fold(label) for label in labels]
     if unknown := [label for label in hate_labels if fold(label) not in known]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ohae.corpora.outputs import HATE, MEANINGS, output_of
 from ohae.corpora.records import Record
 from ohae.files import write_text
 from ohae.models.saved import read_manifest
+from ohae.outputs import HATE, MEANINGS, output_of
 from ohae.settings import Settings
 
 _TASK_MEANINGS = {

@@ -9,17 +9,17 @@ from typing import Self
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, TOXIC
 from ohae.errors import OhaeError
 from ohae.models import packaged
 from ohae.models.binary import Regrouped
 from ohae.models.function import FunctionClassifier, ScoreFunction
 from ohae.models.loading import load_classifier
 from ohae.models.outputs import USUAL_THRESHOLD, margins_of
-from ohae.models.phrase_lists import PhraseLists
 from ohae.models.protocol import Classifier, Floats, Occlusions
 from ohae.models.quiet import quieten_hugging_face
 from ohae.models.saved import MANIFEST, read_manifest
+from ohae.moderate.lists import PhraseLists
+from ohae.outputs import HATE, TOXIC
 
 ModelSource = str | PathLike[str] | ScoreFunction
 

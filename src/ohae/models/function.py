@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.errors import OhaeError
 from ohae.models.binary import HATE_ONLY, from_margins
 from ohae.models.protocol import Floats, Occlusions, Tasks
+from ohae.outputs import HATE, task_of
 
 ScoreFunction = Callable[[list[str]], ArrayLike]
 

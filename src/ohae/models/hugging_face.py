@@ -12,8 +12,6 @@ from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url, try_to_
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
 from transformers.utils.logging import disable_progress_bar
 
-from ohae.corpora.outputs import HATE, task_of
-from ohae.corpora.tables import fold
 from ohae.errors import OhaeError
 from ohae.models.binary import HATE_ONLY, from_margins, hateful_columns, listed, regroup
 from ohae.models.function import without_occluded
@@ -22,6 +20,8 @@ from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import MANIFEST
 from ohae.models.tokens import TextEncoder, Tokens
 from ohae.models.windows import occluded_windows, worst_windows
+from ohae.outputs import HATE, task_of
+from ohae.tables import fold
 
 _HATEFUL_NAMES = {"hate", "hateful", "hate speech", "hate_speech", "offensive", "toxic", "abusive", "혐오", "악플"}
 _EVERYDAY_KOREAN = ["오늘 친구와 함께 영화를 보고 저녁을 먹었다"]

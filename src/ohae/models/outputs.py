@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.models.protocol import Floats
+from ohae.outputs import HATE, task_of
 from ohae.settings import Settings
 
 Threshold = Annotated[float, Field(strict=True, ge=0, le=1)]

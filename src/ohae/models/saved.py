@@ -8,12 +8,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictInt, StrictStr, ValidationError, model_validator
 
-from ohae.corpora.outputs import HATE, output_of
 from ohae.errors import OhaeError
 from ohae.files import write_json
 from ohae.models.outputs import USUAL_THRESHOLD, Output, Threshold
 from ohae.models.protocol import Tasks
 from ohae.models.settings import Architecture
+from ohae.outputs import HATE, output_of
 from ohae.settings import Settings
 
 FORMAT_VERSION = 2

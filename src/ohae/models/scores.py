@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ohae.corpora.outputs import HATE, output_of
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
 from ohae.models.outputs import Output, margins_of
 from ohae.models.protocol import Classifier, Floats, Tasks
+from ohae.outputs import HATE, output_of
 
 
 @dataclass(frozen=True)

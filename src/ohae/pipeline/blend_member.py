@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from ohae.corpora import written
 from ohae.corpora.look_alikes import look_alikes
-from ohae.corpora.outputs import task_of
 from ohae.corpora.records import Record
 from ohae.models.hashed.classifier import HashedClassifier
 from ohae.models.ngram import NgramClassifier
+from ohae.outputs import task_of
 from ohae.pipeline import params
 from ohae.pipeline.release_settings import BlendSettings, LinearMember
 from ohae.training.linear import fit_linear

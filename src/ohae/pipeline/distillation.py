@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from ohae.corpora.draws import draw
 from ohae.corpora.look_alikes import look_alikes
-from ohae.corpora.outputs import HATE, TOXIC, output_of
 from ohae.corpora.records import Record
 from ohae.corpora.uses import UNLABELLED
 from ohae.models.hashed.classifier import KIND, HashedClassifier
 from ohae.models.protocol import Floats
 from ohae.models.saved import read_manifest
 from ohae.models.scores import Scores
+from ohae.outputs import HATE, TOXIC, output_of
 from ohae.pipeline.release_scores import NGRAM
 from ohae.pipeline.release_settings import PackagedSettings
-from ohae.sampling.draws import draw
 from ohae.training.mitigation import Resources, mitigated_rows
 
 

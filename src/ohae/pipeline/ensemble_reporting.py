@@ -1,23 +1,23 @@
 """Reporting the ensembles on dev: one task's page, and the table of comparisons."""
 
 from ohae.corpora.records import read_records
-from ohae.ensemble.members import require_known
-from ohae.ensemble.selection import Selection
-from ohae.ensemble.settings import EnsembleSettings
-from ohae.evaluation.comparisons import Contrast, compare
-from ohae.evaluation.intervals import BootstrapSettings
 from ohae.evaluation.run_scores import RunScores
-from ohae.evaluation.tasks import ScoredSet
 from ohae.files import write_text
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.papers.ensembles.comparison_figures import Contrast, compare
+from ohae.papers.ensembles.comparisons import ComparisonSettings
+from ohae.papers.ensembles.figures import ScoredSet
+from ohae.papers.ensembles.members import require_known
+from ohae.papers.ensembles.report.comparisons import compare_ensembles, comparison_metrics, comparison_page
+from ohae.papers.ensembles.report.page import task_page
+from ohae.papers.ensembles.report.plots import plot_confusion, plot_cooccurrence, plot_weights
+from ohae.papers.ensembles.report.results import TaskResults
+from ohae.papers.ensembles.report.submission import write_submission
+from ohae.papers.ensembles.selection import Selection
+from ohae.papers.ensembles.settings import EnsembleSettings
 from ohae.pipeline import layout, params
 from ohae.pipeline.ensembling import member_names, scored_set
 from ohae.pipeline.stage import note, save_metrics
-from ohae.report.ensemble_comparisons import compare_ensembles, comparison_metrics, comparison_page
-from ohae.report.ensemble_page import task_page
-from ohae.report.ensemble_plots import plot_confusion, plot_cooccurrence, plot_weights
-from ohae.report.ensemble_results import TaskResults
-from ohae.report.ensemble_submission import write_submission
-from ohae.training.comparisons import ComparisonSettings
 
 
 def report_ensemble(task: str, settings: EnsembleSettings, bootstrap: BootstrapSettings) -> None:

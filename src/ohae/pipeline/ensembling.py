@@ -6,15 +6,15 @@ from pathlib import Path
 
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import CLASSES
-from ohae.ensemble.cross_validation import select_ensemble
-from ohae.ensemble.members import read_logits, require_known
-from ohae.ensemble.selection import Selection
-from ohae.ensemble.settings import EnsembleSettings
-from ohae.evaluation.tasks import ScoredSet
 from ohae.files import read_json
 from ohae.models.card import Provenance, write_card
 from ohae.models.combined import save_combined
 from ohae.models.scores import Scores
+from ohae.papers.ensembles.cross_validation import select_ensemble
+from ohae.papers.ensembles.figures import ScoredSet
+from ohae.papers.ensembles.members import read_logits, require_known
+from ohae.papers.ensembles.selection import Selection
+from ohae.papers.ensembles.settings import EnsembleSettings
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import save_metrics
 

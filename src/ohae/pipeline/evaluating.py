@@ -17,7 +17,7 @@ from ohae.evaluation.summary import headline, interval_rows
 from ohae.pipeline import layout
 from ohae.pipeline.stage import save_metrics
 from ohae.pipeline.suites import Part, load_suite, stored_margins
-from ohae.report.tsv import Row, write_tsv
+from ohae.tables.printed import Row, write_tsv
 
 Models = Mapping[str, Sequence[ModelMargins]]
 """Each model's margins by seed."""

@@ -34,8 +34,8 @@ _PACKAGE_DATA = {
     "ohae.corpora.cases": ["**/*.tsv"],
     "ohae.corpora.look_alikes": ["*.tsv"],
     "ohae.corpora.written": ["**/*.tsv"],
-    "ohae.evaluation.audit.probes": ["*.html"],
-    "ohae.report.audit.page": ["templates/*"],
+    "ohae.auditing.probes": ["*.html"],
+    "ohae.auditing.page": ["templates/*"],
 }
 # By the name that is imported: the distributions whose version can change an output.
 _LIBRARIES = {

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import read_records
 from ohae.files import read_json, write_json
+from ohae.outputs import tasks_of
 from ohae.pipeline import layout
 from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, TrainingLog, hash_of_files
 from ohae.training.loop import train

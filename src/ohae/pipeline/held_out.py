@@ -1,9 +1,9 @@
 """The labelled texts that choices and reports rest on, which training must not see."""
 
 from ohae.corpora.records import stream_records
+from ohae.corpora.splits.domains import Seen
 from ohae.corpora.uses import CHALLENGE
 from ohae.pipeline import layout
-from ohae.sampling.parts import Seen
 
 
 def labelled_elsewhere() -> Seen:

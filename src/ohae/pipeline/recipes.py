@@ -4,14 +4,14 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ohae.corpora.outputs import HATE
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.uses import SENTIMENT, SUPPLEMENTARY, UNLABELLED
 from ohae.files import write_json
+from ohae.outputs import HATE
 from ohae.pipeline import layout
 from ohae.pipeline.held_out import labelled_elsewhere
 from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, hash_of_files
-from ohae.sampling.keyword_lists import KeywordLists
 from ohae.training.mitigation import Resources, mitigated_rows
 from ohae.training.settings import TrainSettings, VariantSettings
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ohae.corpora.outputs import task_of
 from ohae.corpora.records import Record
 from ohae.evaluation.suite import Suite
 from ohae.files import copy_folder
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
+from ohae.outputs import task_of
 from ohae.pipeline.blend_member import fit_ngram_member
 from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
 from ohae.pipeline.release_scores import ENCODER, NGRAM, blended

@@ -5,13 +5,10 @@ from pathlib import Path
 
 from ohae.evaluation.suite import UNSEEN_KEYWORDS
 from ohae.files import read_json, write_text
-from ohae.pipeline import layout
-from ohae.pipeline.stage import note
-from ohae.report.interval_table import IntervalTable
-from ohae.report.overview import Overview
-from ohae.report.thesis_page import ThesisPage
-from ohae.report.tsv import read_tsv, write_tsv
-from ohae.report.variant_plots import (
+from ohae.papers.thesis.interval_table import IntervalTable
+from ohae.papers.thesis.overview import Overview
+from ohae.papers.thesis.page import ThesisPage
+from ohae.papers.thesis.plots import (
     plot_against_recall,
     plot_behaviours,
     plot_by_domain,
@@ -20,6 +17,9 @@ from ohae.report.variant_plots import (
     plot_implicit,
     plot_training,
 )
+from ohae.pipeline import layout
+from ohae.pipeline.stage import note
+from ohae.tables.printed import read_tsv, write_tsv
 
 
 def report(run: Mapping[str, object], recall: float) -> None:

@@ -2,29 +2,29 @@
 
 from pydantic import Field
 
-from ohae.ensemble.settings import EnsembleSettings
-from ohae.evaluation.audit.settings import AuditSettings
-from ohae.evaluation.description import DescriptionSettings
-from ohae.evaluation.intervals import BootstrapSettings
+from ohae.auditing.settings import AuditSettings
+from ohae.corpora.keywords import KeywordSettings
+from ohae.corpora.scrape.settings import ScrapeSettings
+from ohae.corpora.sets.augmentation import AugmentSettings
+from ohae.corpora.sets.harmless import SetSettings
+from ohae.corpora.sets.restyled import RestyledSettings
+from ohae.corpora.splits.comments import CommentSettings
+from ohae.corpora.splits.domains import PartSettings
+from ohae.corpora.splits.settings import DomainSettings
 from ohae.evaluation.suite import EvaluationSettings
 from ohae.explain.contexts import DrawSettings, SamplerSettings
 from ohae.explain.settings import ExplainSettings
+from ohae.metrics.intervals import BootstrapSettings
 from ohae.models.settings import BoostSettings, EncoderSettings, NgramSettings
+from ohae.papers.ensembles.comparisons import ComparisonSettings
+from ohae.papers.ensembles.settings import EnsembleSettings
+from ohae.papers.studies.settings import TrialSettings
+from ohae.papers.thesis.description import DescriptionSettings
 from ohae.pipeline.release_settings import ReleaseSettings
 from ohae.pipeline.sources import Sources
-from ohae.sampling.augmentation import AugmentSettings
-from ohae.sampling.comments import CommentSettings
-from ohae.sampling.harmless_sets import SetSettings
-from ohae.sampling.keyword_lists import KeywordSettings
-from ohae.sampling.parts import PartSettings
-from ohae.sampling.restyled import RestyledSettings
-from ohae.sampling.settings import DomainSettings
-from ohae.scrape.settings import ScrapeSettings
 from ohae.settings import Name, Seeds, Settings
-from ohae.training.comparisons import ComparisonSettings
 from ohae.training.mining import MiningSettings
 from ohae.training.settings import MemberSettings, TrainSettings, VariantSettings
-from ohae.training.trials import TrialSettings
 
 
 class Members(Settings):

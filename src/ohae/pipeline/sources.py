@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ohae.corpora.own import FileSource
 from ohae.corpora.published import CORPORA, PublishedSource
-from ohae.scrape.settings import SavedPages, Site
+from ohae.corpora.scrape.settings import SavedPages, Site
 from ohae.settings import Name, Settings
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ohae.corpora.cases import behaviour_cases, contrast_pairs, friendly_padding
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records, stream_records
+from ohae.corpora.sets.restyled import RestyledSettings, restyled_positives
 from ohae.pipeline import layout
-from ohae.sampling.keyword_lists import KeywordLists
-from ohae.sampling.restyled import RestyledSettings, restyled_positives
 
 
 def suite_sets(part: str, domains: Sequence[str], restyled: RestyledSettings) -> dict[str, list[Record]]:

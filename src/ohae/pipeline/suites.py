@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records
 from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
-from ohae.sampling.keyword_lists import KeywordLists
 
 Part = Literal["valid", "test"]
 """Choices rest on the `valid` side, and reports on the `test` side."""

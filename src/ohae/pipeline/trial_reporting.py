@@ -5,10 +5,7 @@ from pathlib import Path
 
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_text
-from ohae.pipeline import layout
-from ohae.pipeline.stage import note, save_metrics
-from ohae.pipeline.suites import Part, load_suite, stored_margins, trial_sets
-from ohae.report.trial_results import (
+from ohae.papers.studies.report import (
     Results,
     headline_figures,
     plot_amounts,
@@ -17,7 +14,10 @@ from ohae.report.trial_results import (
     results_table,
     spread,
 )
-from ohae.training.trials import NONE, PLAIN, TrialSettings
+from ohae.papers.studies.settings import NONE, PLAIN, TrialSettings
+from ohae.pipeline import layout
+from ohae.pipeline.stage import note, save_metrics
+from ohae.pipeline.suites import Part, load_suite, stored_margins, trial_sets
 
 _TITLES = {
     "methods": "Each method alone",

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ohae.papers.studies.settings import PLAIN, LeftOut, retrained
 from ohae.pipeline import layout, params
 from ohae.pipeline.params_file import validated
 from ohae.training.settings import VariantSettings
-from ohae.training.trials import PLAIN, LeftOut, retrained
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""A project folder: making one, and switching its preset."""

@@ -8,8 +8,8 @@ from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from pydantic_core import PydanticCustomError
 
-from ohae.corpora.outputs import HATE, TOXIC
-from ohae.models.prediction import Prediction
+from ohae.moderate.prediction import Prediction
+from ohae.outputs import HATE, TOXIC
 from ohae.serve.bodies import described, json_response, read_json
 from ohae.serve.refusal import Refusal
 from ohae.serve.scorer import Scorer

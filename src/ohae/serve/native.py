@@ -5,8 +5,8 @@ from dataclasses import asdict
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from ohae.corpora.outputs import TARGETS
-from ohae.models.prediction import Prediction
+from ohae.moderate.prediction import Prediction
+from ohae.outputs import TARGETS
 from ohae.serve.bodies import described, json_response, read_json
 from ohae.serve.refusal import Refusal
 from ohae.serve.scorer import Scorer, Wanted

@@ -9,8 +9,8 @@ from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from ohae.corpora.outputs import HATE, PROFANITY, TOXIC
-from ohae.models.prediction import Prediction
+from ohae.moderate.prediction import Prediction
+from ohae.outputs import HATE, PROFANITY, TOXIC
 from ohae.serve.bodies import described, json_response, read_json
 from ohae.serve.refusal import Refusal, TextTooLong, WrongKey
 from ohae.serve.scorer import Scorer

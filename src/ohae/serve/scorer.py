@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from ohae.explain.spans import with_spans
 from ohae.models.binary import Regrouped
 from ohae.models.detector import Detector
-from ohae.models.prediction import Prediction, in_batches, predict
 from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
+from ohae.moderate.prediction import Prediction, in_batches, predict
+from ohae.moderate.spans.flagged import with_spans
 from ohae.serve.limits import Limits
 from ohae.serve.metrics import Metrics
 from ohae.serve.refusal import Refusal

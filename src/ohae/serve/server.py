@@ -17,7 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector, open_detector
-from ohae.models.prediction import predict
+from ohae.moderate.prediction import predict
 from ohae.serve.app import create_app
 from ohae.serve.limits import Limits
 from ohae.serve.mapping import OutputMapping

@@ -12,8 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
-from ohae.report.triage import write_triage
-from ohae.report.triage_source import open_source
+from ohae.moderate.sheets.source import open_source
+from ohae.moderate.sheets.triage import write_triage
 from ohae.serve.bodies import read_bytes, validated
 from ohae.serve.limits import Limits
 from ohae.serve.refusal import Refusal

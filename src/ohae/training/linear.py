@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
-from ohae.corpora.outputs import tasks_of
 from ohae.corpora.records import Record
 from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import PER_POSITION, Features
@@ -20,6 +19,7 @@ from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import respell
 from ohae.models.protocol import Floats
+from ohae.outputs import tasks_of
 from ohae.training.linear_settings import LinearSettings
 
 _UNKNOWN = -1

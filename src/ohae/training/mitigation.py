@@ -17,7 +17,7 @@ from ohae.settings import Settings
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from ohae.sampling.keyword_lists import KeywordLists
+    from ohae.corpora.keywords import KeywordLists
     from ohae.training.step import Step
 
 PLUGIN_KEY = "file"

@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, create_model, field_validator, model_validator
 
-from ohae.corpora.outputs import HATE
 from ohae.corpora.tasks import BeepTask
 from ohae.models.settings import Architecture
+from ohae.outputs import HATE
 from ohae.settings import Name, Settings
 from ohae.training.mitigation import PLUGIN_KEY, Mitigation, built_in_mitigations, mitigation_class
 

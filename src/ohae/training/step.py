@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
 from ohae.explain.contexts import Context
 from ohae.models.encoder import EncoderClassifier
 from ohae.models.tokens import Tokens
+from ohae.outputs import HATE, task_of
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
-from ohae.corpora.outputs import tasks_of
 from ohae.errors import OhaeError
 from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import UNIT, wide_margins
 from ohae.models.hashed.reading import Reading, conditions_among
 from ohae.models.hashed.spelling import windows_of
+from ohae.outputs import tasks_of
 from ohae.training.student_network import RowAdagrad, StudentNetwork
 from ohae.training.student_settings import StudentSettings
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ohae.corpora.outputs import HATE, TOXIC
 from ohae.models.hashed.shape import Shape
+from ohae.outputs import HATE, TOXIC
 from ohae.settings import Settings
 
 

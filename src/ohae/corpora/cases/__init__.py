@@ -6,9 +6,9 @@ They are split by template into a `valid` half, for choices, and a `test` half, 
 from collections import defaultdict
 from pathlib import Path
 
-from ohae.corpora.outputs import HATE, TOXIC
 from ohae.corpora.records import Record
 from ohae.corpora.tsv import packaged_rows
+from ohae.outputs import HATE, TOXIC
 
 HARMLESS = "harmless"
 _FOLDER = Path(__file__).parent

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ohae.corpora.outputs import HATE, MEANINGS, PROFANITY, TOXIC, with_implied
 from ohae.corpora.records import Record
 from ohae.corpora.tsv import packaged_rows
 from ohae.corpora.written import SOURCE
+from ohae.outputs import HATE, MEANINGS, PROFANITY, TOXIC, with_implied
 
 _LABELS = {
     "harmless": dict.fromkeys(MEANINGS, False),

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ohae.corpora.outputs import HATE, MEANINGS, PROFANITY, TARGETS, TOXIC, with_implied
 from ohae.corpora.records import Record
 from ohae.corpora.tsv import packaged_rows
+from ohae.outputs import HATE, MEANINGS, PROFANITY, TARGETS, TOXIC, with_implied
 from ohae.text.particles import replace_noun
 
 SOURCE = "written"

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from ohae.errors import OhaeError
+from ohae.files import check_output_folder
 from ohae.models.binary import Regrouped
 from ohae.models.detector import open_detector
 from ohae.models.export.card import read_card
@@ -18,7 +19,6 @@ from ohae.models.export.kinds import names_written, write_export
 from ohae.models.exported import KIND, MEMBERS, Blend, ExportedClassifier, members_of
 from ohae.models.protocol import Classifier
 from ohae.models.saved import MANIFEST, read_manifest
-from ohae.output_paths import check_output_folder
 
 _NEEDS_NO_EXPORT = {"hashed": "a hashed model", KIND: "an export already"}
 # A long text, loose jamo, capitals and a hidden span.

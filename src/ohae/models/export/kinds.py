@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from ohae.corpora.outputs import task_of
 from ohae.files import copy_folder, write_text
 from ohae.models.binary import Regrouped
 from ohae.models.export import card
@@ -12,6 +11,7 @@ from ohae.models.exported import KIND, MEMBERS
 from ohae.models.exported_encoder import GRAPH, LARGE_WEIGHTS, READER, write_reader
 from ohae.models.exported_ngram import NGRAMS, WEIGHTS, write_ngram
 from ohae.models.saved import MANIFEST, Manifest, read_manifest, write_manifest
+from ohae.outputs import task_of
 
 if TYPE_CHECKING:
     from ohae.models.combined import CombinedClassifier

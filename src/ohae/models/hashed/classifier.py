@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from ohae.corpora.outputs import output_of
 from ohae.files import read_json, write_json
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import Network
@@ -18,6 +17,7 @@ from ohae.models.hashed.reading import Reading
 from ohae.models.hashed.shape import Shape
 from ohae.models.protocol import Floats, Occlusions, Tasks
 from ohae.models.saved import Manifest, write_manifest
+from ohae.outputs import output_of
 from ohae.text.normalise import Span
 
 KIND = "hashed"

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ohae.corpora.outputs import HATE, TARGETS, TOXIC
 from ohae.models.hashed.spelling import windows_of
 from ohae.models.protocol import Floats
+from ohae.outputs import HATE, TARGETS, TOXIC
 from ohae.settings import Name, Settings
 from ohae.text.normalise import normalise
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import get_args
 
+from ohae.corpora.keywords import THESIS_PMI
 from ohae.corpora.published import CORPORA
 from ohae.corpora.tasks import BeepTask
 from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY, USES
 from ohae.evaluation.suite import UNLABELLED_SETS
 from ohae.pipeline.checks.refusals import refusal, require_known, require_once
 from ohae.pipeline.schema import Parameters
-from ohae.sampling.keyword_lists import THESIS_PMI
 from ohae.text.normalise import normalise
 from ohae.training.mining import MINED
 

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from typing import get_args
 
 from ohae.corpora import written
-from ohae.corpora.outputs import MEANINGS
 from ohae.corpora.published import CORPORA
 from ohae.corpora.tasks import BeepTask
 from ohae.corpora.uses import KEYWORDS, SENTIMENT
+from ohae.outputs import MEANINGS
+from ohae.papers.studies.settings import NONE, PLAIN
 from ohae.pipeline.checks.refusals import changed, refusal, require_known, require_once
 from ohae.pipeline.checks.sources import KLUE_POOLS, require_not_unseen, supplementary_corpora
 from ohae.pipeline.schema import Parameters
@@ -20,7 +21,6 @@ from ohae.training.mitigations.supplement import Supplement
 from ohae.training.mitigations.swap_in import SwapIn
 from ohae.training.mitigations.weigh import Weigh
 from ohae.training.settings import TrainSettings, VariantSettings
-from ohae.training.trials import NONE, PLAIN
 
 # These name other models' folders and rows.
 _NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons", "release", "packaged", "trials")

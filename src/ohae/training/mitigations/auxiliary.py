@@ -3,9 +3,9 @@
 import numpy as np
 from pydantic import Field, NonNegativeInt, field_validator
 
-from ohae.corpora.outputs import output_of
 from ohae.corpora.records import Record
 from ohae.corpora.uses import SENTIMENT
+from ohae.outputs import output_of
 from ohae.training.mitigation import Mitigation, Resources
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from pydantic import NonNegativeInt
 
-from ohae.corpora.outputs import HATE, PROFANITY, TOXIC
 from ohae.corpora.records import Record
+from ohae.outputs import HATE, PROFANITY, TOXIC
 from ohae.text.disguises import DISGUISES, initial_consonants
 from ohae.training.mitigation import Mitigation, Resources
 

@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
 
-from ohae.corpora.outputs import HATE, task_of
 from ohae.corpora.records import Record
 from ohae.models.outputs import margins_of
 from ohae.models.settings import NgramSettings
+from ohae.outputs import HATE, task_of
 from ohae.settings import Name
 from ohae.training.mitigation import Mitigation, Resources
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
 
-from ohae.corpora.outputs import HATE, TOXIC
 from ohae.corpora.records import Record
 from ohae.corpora.uses import SENTIMENT
+from ohae.outputs import HATE, TOXIC
 from ohae.text.styles import set_between
 from ohae.training.mitigation import Mitigation, Resources
 

@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
+from ohae.outputs import HATE
 from ohae.settings import Name
 from ohae.training.mitigation import Mitigation, Resources
 

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from ohae.corpora import written
-from ohae.corpora.outputs import HATE, TARGETS, TOXIC, with_implied
 from ohae.corpora.records import Record
+from ohae.outputs import HATE, TARGETS, TOXIC, with_implied
 from ohae.text.particles import replace_noun
 from ohae.training.mitigation import Mitigation, Resources
 

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from ohae.corpora.records import Record
-from ohae.sampling.substitution import Slot, substitutions
+from ohae.corpora.sets.substitution import Slot, substitutions
 from ohae.settings import Name
 from ohae.training.mitigation import Mitigation, Resources
 

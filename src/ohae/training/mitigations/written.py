@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 from ohae.corpora import written
-from ohae.corpora.outputs import HATE
 from ohae.corpora.records import Record
+from ohae.outputs import HATE
 from ohae.training.mitigation import Mitigation, Resources
 
 

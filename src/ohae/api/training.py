@@ -1,0 +1,242 @@
+"""`ohae.train`: a model that has learned from your labels, with no DVC project."""
+
+import os
+import shutil
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING, Any, cast
+
+from ohae.api import Model
+from ohae.corpora.records import Record
+from ohae.errors import OhaeError
+from ohae.files import check_output_folder, copy_folder
+from ohae.models.detector import open_detector
+from ohae.models.packaged import packaged_folder
+from ohae.models.saved import MANIFEST
+from ohae.moderate.corrections.card import write_tuned_card
+from ohae.moderate.corrections.figures import held_out
+from ohae.moderate.corrections.runs import Outcome, correct, encoder_in, retrain
+from ohae.moderate.sheets.verdicts import read_labelled_or_corrected
+from ohae.outputs import HATE, NOT_HATE
+from ohae.tables import TEXT, Format
+from ohae.tables.labelled import LabelledLayout, Table
+
+if TYPE_CHECKING:
+    from ohae.training.mitigation import Mitigation, Resources
+
+Folder = str | os.PathLike[str]
+
+
+class TrainedModel(Model):
+    """What `ohae.train` returns: a `Model` that can be saved, and that knows how its training went.
+
+    Attributes:
+        before: The starting model's `rows`, `auc`, `accuracy`, `recall` and `false_positive_rate` on the held-out
+            rows. None if no row was held out, or if the start was a checkpoint that gives no scores.
+        after: The same figures after training. None if no row was held out.
+        summary: The text that training prints.
+    """
+
+    def __init__(self, folder: Path, output: str, outcome: Outcome) -> None:
+        super().__init__(open_detector(folder, task=output))
+        self._folder = folder
+        self.before, self.after, self.summary = outcome.before, outcome.after, outcome.summary
+
+    def save(self, folder: Folder) -> None:
+        """Write the model and its card to a new or empty folder, which `ohae.load` and every command open.
+
+        Raises:
+            OhaeError: If the folder is not empty, or cannot be written.
+        """
+        _copy_model(self._folder, _free_folder(folder))
+
+
+def train(
+    texts: Iterable[str] | Table,
+    labels: Iterable[object] | None = None,
+    *,
+    output: Folder | None = None,
+    start: Folder | None = None,
+    task: str = HATE,
+    hold_out: float = 0.2,
+    seed: int = 0,
+    keep_weights: bool = False,
+    settings: Mapping[str, Any] | None = None,
+    mitigations: Sequence["Mitigation"] = (),
+    keywords: Mapping[str, Sequence[str]] | None = None,
+    domains: Mapping[str, Sequence[str]] | None = None,
+    corpora: Mapping[str, Sequence[Record]] | None = None,
+    quiet: bool = False,
+    column: str | int = TEXT,
+    label_column: str | int | None = None,
+    header: bool = True,
+    hate_values: Sequence[object] | None = None,
+    not_hate_values: Sequence[object] | None = None,
+    other_labels: str | None = None,
+    label_separator: str | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    format: Format | None = None,
+) -> TrainedModel:
+    """Teach a model your labels, and print how it did before and after on rows that were held out.
+
+    The packaged model gets corrections, which change these texts and their like and little else. An encoder is
+    fine-tuned, which needs PyTorch and many more rows.
+
+    Args:
+        texts: Strings. Without `labels`, a file's path or a data frame, such as a moderator's corrected sheet.
+        labels: One for each text: 1, True or "hate", and 0, False or "not_hate".
+        output: A new or empty folder to save the model in. The result's `save` does the same later.
+        start: A saved model's folder, or a Hugging Face checkpoint's name or folder. Default: the packaged model.
+        task: The output that the labels are for, such as "toxic".
+        hold_out: The share of the rows that measure the change, from 0 to 0.5.
+        seed: Decides which rows are held out, and seeds fine-tuning.
+        keep_weights: Add corrections to a saved encoder or blend, instead of fine-tuning it.
+        settings: For fine-tuning: keys of `train` and of an encoder in `params.yaml`, such as `epochs` or `layers`.
+        mitigations: For fine-tuning: instances of `ohae.training.mitigation.Mitigation`, applied in order.
+        keywords: Lists of words for the mitigations, by name, beside the built-in `identity` and `pmi`.
+        domains: Harmless sentences for the mitigations, by the name of their domain.
+        corpora: Other labelled records for the mitigations, by their use.
+        quiet: Do not print the summary.
+        column, label_column, header, hate_values, not_hate_values, other_labels, label_separator, encoding, sheet,
+            format: How the table is laid out and what its labels mean, as in `ohae.audit`.
+
+    Returns:
+        A `TrainedModel`, which predicts like any `Model` and has `save`, `before`, `after` and `summary`.
+
+    Raises:
+        OhaeError: If a row, a setting, the starting model or the output folder cannot be used.
+
+    Example:
+        >>> import ohae
+        >>> texts = ["뿌꾸족은 전부 내쫓아라", "뿌꾸족 또 시작이네", "오늘 날씨가 좋네요"]
+        >>> model = ohae.train(texts, [1, 1, 0], quiet=True)
+        >>> [row.label for row in model.predict(texts)]
+        ['hate', 'hate', 'not_hate']
+    """
+    if not 0 <= hold_out <= 0.5:
+        raise OhaeError(f"the share to hold out must be from 0 to 0.5, not {hold_out}")
+    if seed < 0:
+        raise OhaeError(f"the seed cannot be negative, as {seed} is")
+    kept = None if output is None else _free_folder(output)
+    source, name = _source(start)
+    saved = source if isinstance(source, Path) and (source / MANIFEST).is_file() else None
+    if keep_weights and not saved:
+        raise OhaeError(f"{name} is not a saved ohae model, so it can only be fine-tuned")
+    correctable = saved if saved and (keep_weights or not encoder_in(saved)) else None
+    if correctable and (settings or mitigations):
+        raise OhaeError(f"settings and mitigations are for fine-tuning an encoder, but {name} would get corrections")
+    if mitigations and task != HATE:
+        raise OhaeError(f"mitigations work on the output {HATE}, not on {task}")
+    if task != HATE and not hate_values and not not_hate_values and not other_labels:
+        hate_values, not_hate_values = (task, HATE, "1", "true"), (f"not_{task}", NOT_HATE, "0", "false")
+    layout = LabelledLayout(
+        column=column if labels is None else TEXT,
+        label_column=label_column if labels is None and label_column is not None else "label",
+        header=header,
+        hate_values=hate_values,
+        not_hate_values=not_hate_values,
+        other_labels=other_labels,
+        label_separator=label_separator,
+        encoding=encoding,
+        sheet=sheet,
+        format=format,
+    )
+    rows = read_labelled_or_corrected(_table(texts, labels), layout, both_classes=not correctable)
+    records = [row.tagged(labels={task: row.labels[HATE]}) for row in rows]
+    held = held_out(records, task, hold_out, seed)
+
+    def fine_tuned(checkpoint: str, rows: Sequence[Record], valid: Sequence[Record]) -> None:
+        from ohae.training.fine_tuning import fine_tune
+
+        resources = _resources(keywords or {}, domains or {}, corpora or {})
+        fine_tune(checkpoint, scratch, task, rows, valid, settings or {}, mitigations, resources, seed)
+
+    scratch = Path(mkdtemp(prefix="ohae-trained-"))
+    try:
+        if correctable:
+            outcome = correct(correctable, name, scratch, task, records, held)
+        else:
+            outcome = retrain(str(source), name, scratch, task, records, held, fine_tuned)
+        write_tuned_card(scratch, name, source if isinstance(source, Path) else None, outcome.summary)
+        if kept:
+            _copy_model(scratch, _free_folder(kept))
+        model = TrainedModel(kept or scratch, task, outcome)
+    except BaseException:
+        shutil.rmtree(scratch, ignore_errors=True)
+        raise
+    weakref.finalize(model, shutil.rmtree, scratch, ignore_errors=True)
+    if not quiet:
+        print(outcome.summary)
+    return model
+
+
+def _source(start: Folder | None) -> tuple[Path | str, str]:
+    """A folder or a Hugging Face name, and what a card may call it, which is never a path of this machine."""
+    if start is None:
+        return packaged_folder(), "the packaged model"
+    if not isinstance(start, str | os.PathLike):
+        raise OhaeError(f"the model to start from is a folder or a Hugging Face name, not a {type(start).__name__}")
+    folder = Path(start).expanduser()
+    if (folder / MANIFEST).is_file() or (folder / "config.json").is_file():
+        return folder.resolve(), f"`{folder.resolve().name}`"
+    owner, *rest = str(start).split("/")
+    if isinstance(start, str) and len(rest) == 1 and owner[:1].isalnum() and not Path(owner).exists():
+        return start, f"`{start}`"
+    found = f"has neither {MANIFEST} nor config.json" if folder.exists() else "does not exist"
+    raise OhaeError(f"{folder} {found}: start from a model's folder, or a Hugging Face name as owner/model")
+
+
+def _table(texts: Iterable[str] | Table, labels: Iterable[object] | None) -> Table:
+    if labels is None:
+        if isinstance(texts, list | tuple):
+            raise OhaeError("give a label for each text, as in ohae.train(texts, labels)")
+        return cast(Table, texts)
+    columns: dict[str, Any] = {}
+    for name, values in ((TEXT, texts), ("label", labels)):
+        if isinstance(values, str | Mapping) or not isinstance(values, Iterable) or hasattr(type(values), "columns"):
+            raise OhaeError(f"the {name}s must be a list with one for each row, not a {type(values).__name__}")
+        columns[name] = values if hasattr(values, "__len__") else list(values)
+    if len(columns[TEXT]) != len(columns["label"]):
+        raise OhaeError(f"there are {len(columns[TEXT])} texts but {len(columns['label'])} labels")
+    return columns
+
+
+def _resources(
+    keywords: Mapping[str, Sequence[str]], domains: Mapping[str, Sequence[str]], corpora: Mapping[str, Sequence[Record]]
+) -> "Resources":
+    from ruamel.yaml import YAML
+
+    from ohae.corpora.keywords import THESIS_PMI, KeywordLists, KeywordSettings
+    from ohae.pipeline.init.template import TEMPLATE
+    from ohae.text.normalise import normalise, text_id
+    from ohae.training.mitigation import Resources
+
+    for what, lists in (("keywords", keywords), ("domains", domains)):
+        if not isinstance(lists, Mapping) or any(isinstance(each, str) or not all(each) for each in lists.values()):
+            raise OhaeError(f'{what} must give lists of strings by name, as in {{"mine": ["…", "…"]}}')
+    params = YAML(typ="safe").load(TEMPLATE / "params.yaml")
+    usual = KeywordLists.of(KeywordSettings(**params["keywords"]), THESIS_PMI)
+    own = {name: [normalise(word) for word in words] for name, words in keywords.items()}
+    pools = {name: [Record(name, text_id(text), text) for text in texts] for name, texts in domains.items()}
+    return Resources(usual.model_copy(update={"lists": usual.lists | own}), pools, corpora)
+
+
+def _free_folder(folder: Folder) -> Path:
+    path = Path(folder).expanduser().absolute()
+    check_output_folder(path)
+    if path.is_dir() and any(path.iterdir()):
+        raise OhaeError(f"{folder} is not empty, and nothing is overwritten: choose another folder")
+    return path
+
+
+def _copy_model(source: Path, target: Path) -> None:
+    """The manifest goes last, since a folder with one is a whole model."""
+    target.mkdir(parents=True, exist_ok=True)
+    for path in sorted(source.iterdir(), key=lambda path: path.name == MANIFEST):
+        if path.is_dir():
+            copy_folder(path, target / path.name)
+        else:
+            shutil.copyfile(path, target / path.name)

@@ -1,0 +1,54 @@
+"""What a probe is: one question that the audit asks of every model.
+
+To add one, write `probes/NAME.py` with a subclass of `SetProbe` or `CaseProbe`, and list it in `probes/__init__.py`.
+If `probes/NAME.html` lies beside it, that template's `title` and `section(part)` go on the page.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from ohae.auditing.sets import AuditSets, ScoredModel
+from ohae.auditing.settings import AuditSettings
+from ohae.auditing.wording import Wording
+from ohae.models.detector import Detector
+
+Found = TypeVar("Found")
+
+
+class Probe(ABC, Generic[Found]):
+    """`Found` is the type of its findings on one model, which are made of plain dicts and lists."""
+
+    key: ClassVar[str]
+    """Where the findings go in each model's dict, and the name of the template."""
+    names_the_model: ClassVar[bool] = False
+    """Only a summary that names its model is given when there are several."""
+
+    @staticmethod
+    def summary(found: Found, model: str, say: Wording) -> Iterable[str]:
+        """The findings on the model of that name, as sentences for the terminal and the top of the page."""
+        return ()
+
+
+@dataclass
+class SetProbe(Probe[Found]):
+    """Looks at a user's comments or the stress test. One instance sees every model, so it can prepare once."""
+
+    sets: AuditSets
+    settings: AuditSettings
+    max_fpr: float | None = None
+    rescores: ClassVar[bool] = False
+    """Whether it gives the model new texts, which costs far more than reading its scores on the sets."""
+
+    @abstractmethod
+    def measure(self, model: ScoredModel) -> Found:
+        """The findings on one model."""
+
+
+class CaseProbe(Probe[Found]):
+    """Brings its own texts, which ship with the package."""
+
+    @abstractmethod
+    def measure(self, detector: Detector) -> Found:
+        """The findings on one model."""

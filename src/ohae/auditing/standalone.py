@@ -1,0 +1,109 @@
+"""An audit outside the pipeline: of any models, on a user's comments, on the cached stress test, or on both."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ohae.auditing.findings import Findings
+from ohae.auditing.result import Audit
+from ohae.auditing.run import audit_cases, audit_sets
+from ohae.auditing.sets import AuditSets
+from ohae.auditing.settings import OWN_KEYWORDS
+from ohae.auditing.stress_sets import StressSets
+from ohae.corpora.keywords import KeywordLists
+from ohae.corpora.records import Record
+from ohae.errors import OhaeError
+from ohae.models.detector import Detector
+from ohae.moderate.sheets.verdicts import read_labelled_or_corrected
+from ohae.moderate.sheets.words import VERDICT_COLUMNS
+from ohae.outputs import HATE
+from ohae.pipeline.init.template import TEMPLATE
+from ohae.tables import STANDARD_INPUT
+from ohae.tables.header import MissingColumnError
+from ohae.tables.labelled import LabelledLayout, Table, read_labelled
+from ohae.text.normalise import normalise
+
+
+@dataclass(frozen=True)
+class AuditRequest:
+    """`ohae.audit`'s arguments, once the table has been read."""
+
+    comments: Sequence[Record] | None
+    stress_test: bool
+    keywords: Sequence[str]
+    threshold: float | None
+    max_fpr: float | None
+    language: str
+
+
+def read_comments(table: Table, layout: LabelledLayout) -> list[Record]:
+    """The table's labels or, if it has no such column, the verdicts of a moderator's sheet."""
+    if layout.label_column not in VERDICT_COLUMNS:
+        try:
+            return read_labelled(table, layout)
+        except OhaeError as error:
+            # A pipe can be read only once.
+            if not isinstance(error.__cause__, MissingColumnError) or str(table) == str(STANDARD_INPUT):
+                raise
+    comments = read_labelled_or_corrected(table, layout)
+    if layout.category_column is not None:
+        raise OhaeError("a category column needs a column of labels, and this table has only verdicts")
+    if len({record.labels[HATE] for record in comments}) < 2:
+        raise OhaeError("every verdict is of one class, and an audit needs both hateful and harmless comments")
+    return comments
+
+
+def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
+    """The packaged cases come first, so that a broken model fails before any download."""
+    own = list(dict.fromkeys(normalise(keyword).strip() for keyword in request.keywords))
+    if "" in own:
+        raise OhaeError("a keyword is empty")
+    detectors = [detector.at(request.threshold) for detector in _named_apart(detectors)]
+    cases = audit_cases(detectors)
+
+    stress = StressSets(TEMPLATE)
+    parameters, standard = stress.parameters, stress.keywords()
+    lists = standard.model_copy(update={"lists": standard.lists | {OWN_KEYWORDS: own}}) if own else standard
+
+    def audit(sets: AuditSets, max_fpr: float | None) -> Findings:
+        return audit_sets(sets, ((each, sets.score(each)) for each in detectors), parameters.audit, max_fpr)
+
+    on_comments = on_stress_test = None
+    if request.stress_test:
+        dev = _labelled_for({detector.output for detector in detectors}, stress.dev())
+        domains = stress.harmless(standard)
+        domains[OWN_KEYWORDS] = _sentences_for(own, standard, stress, domains)
+        sets = AuditSets.stress_test(dev, domains, lists, parameters.evaluate, parameters.bootstrap)
+        on_stress_test = audit(sets, None if request.comments else request.max_fpr)
+    if request.comments:
+        sets = AuditSets.own_comments(request.comments, lists, parameters.evaluate, parameters.bootstrap)
+        on_comments = audit(sets, request.max_fpr)
+    return Audit(data=on_comments, stress_test=on_stress_test, cases=cases, language=request.language)
+
+
+def _labelled_for(outputs: set[str], dev: Sequence[Record]) -> list[Record]:
+    """The comments to catch are the positives of the audited output, such as `toxic`, if the models share one."""
+    output = outputs.pop() if len(outputs) == 1 else HATE
+    labelled = [record.labelled(hate=record.labels[output]) for record in dev if output in record.labels]
+    if len({record.labels[HATE] for record in labelled}) < 2:
+        raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")
+    return labelled
+
+
+def _sentences_for(
+    own: Sequence[str], standard: KeywordLists, sets: StressSets, domains: dict[str, list[Record]]
+) -> list[Record]:
+    """Drawn apart, so that the standard sets stay the reviewed ones that the pipeline reports on."""
+    new = [keyword for keyword in own if keyword not in standard.matcher().keywords]
+    if not new:
+        return []
+    drawn = sets.harmless(standard.model_copy(update={"lists": {OWN_KEYWORDS: new}}))
+    taken = {record.id for records in domains.values() for record in records}
+    return [record for records in drawn.values() for record in records if record.id not in taken]
+
+
+def _named_apart(detectors: Sequence[Detector]) -> Iterator[Detector]:
+    met: Counter[str] = Counter()
+    for detector in detectors:
+        met[detector.name] += 1
+        yield detector if met[detector.name] == 1 else replace(detector, name=f"{detector.name} ({met[detector.name]})")

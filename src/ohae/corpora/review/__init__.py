@@ -1,0 +1,1 @@
+"""Reviewers' verdicts on the drawn test sentences."""

@@ -1,0 +1,1 @@
+"""The sets of sentences that are drawn or built from the corpora."""

@@ -1,6 +1,0 @@
-"""The one reader of users' tables, for every stage and command."""
-
-from ohae.corpora.tables.cells import fold
-from ohae.corpora.tables.reader import STANDARD_INPUT, TEXT, Format, Row, read_table
-
-__all__ = ["STANDARD_INPUT", "TEXT", "Format", "Row", "fold", "read_table"]

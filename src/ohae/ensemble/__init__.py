@@ -1,1 +1,0 @@
-"""Fitting the weights that combine several models."""

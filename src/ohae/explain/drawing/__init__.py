@@ -1,0 +1,1 @@
+"""Explanations as pages, images and terminal output."""

@@ -1,0 +1,1 @@
+"""Rates, intervals, calibration and thresholds, in NumPy alone."""

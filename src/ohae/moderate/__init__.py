@@ -1,0 +1,1 @@
+"""What a site does with scores: policies, lists, spans, sheets, corrections and appeals."""

@@ -1,0 +1,1 @@
+"""Teaching a model a site's verdicts."""

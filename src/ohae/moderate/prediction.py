@@ -1,0 +1,192 @@
+"""Scores and labels for any number of texts, a batch at a time."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import compress
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ohae.errors import OhaeError
+from ohae.models.detector import Detector, open_detector, scores_of
+from ohae.moderate.lists import PhraseLists
+from ohae.outputs import task_of, tasks_of
+from ohae.text.normalise import normalise
+
+T = TypeVar("T")
+
+# Enough rows to sort into batches of one length, and few enough characters to bound memory on long texts.
+_BATCH_ROWS = 1024
+_BATCH_CHARACTERS = 100_000
+
+HIDE, REVIEW, KEEP = "hide", "review", "keep"
+ALLOW, BLOCK = "allow", "block"
+
+_LETTER = re.compile(r"\w")
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# JSON allows these, but some readers end a line at them, terminals obey them, and UTF-8 has no lone surrogates.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+open_once = lru_cache(maxsize=1)(open_detector)
+"""For a process that is handed batch after batch."""
+
+
+@dataclass(frozen=True)
+class FlaggedSpan:
+    """A phrase behind a flag.
+
+    Attributes:
+        start: Where it starts, in characters of the text as given.
+        end: Where it ends, as in a slice.
+        task: The flagged output that it counts towards.
+        score: That output's score for the phrase when it is read alone.
+
+    Example:
+        >>> import ohae
+        >>> model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.1 for text in texts])
+        >>> model.predict("너는 정말 바보야!", spans=True)[0].spans
+        [FlaggedSpan(start=6, end=9, task='hate', score=0.9)]
+    """
+
+    start: int
+    end: int
+    task: str
+    score: float
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    """What a model says about one text. Two are equal when their `text`, `score` and `label` are.
+
+    Attributes:
+        text: The text as given.
+        score: From 0 to 1, for `hate` or for the output that `task` chose. None for an empty text.
+        label: `hate` or `not_hate`; for another output, such as `toxic`, `toxic` or `not_toxic`. None for an
+            empty text.
+        scores: Every output's score, by name. Empty for an empty text.
+        flags: The outputs whose scores are at or over their thresholds.
+        action: `hide`, `review` or `keep`, from a model that was calibrated with two levels. Otherwise None.
+        decided_by: `block` if the text has a blocked phrase, and `allow` if an allowed phrase changed its flags.
+        spans: The phrases behind the flags, if they were asked for.
+        masked: The text with an asterisk for each letter of those phrases, if it was asked for.
+
+    Example:
+        >>> import ohae
+        >>> ohae.load(lambda texts: [0.9] * len(texts)).predict(["바보"])[0]
+        Prediction(text='바보', score=0.9, label='hate', scores={'hate': 0.9}, flags=['hate'])
+    """
+
+    text: str
+    score: float | None
+    label: str | None
+    scores: dict[str, float] = field(default_factory=dict, compare=False, kw_only=True)
+    flags: list[str] = field(default_factory=list, compare=False, kw_only=True)
+    action: str | None = field(default=None, compare=False, kw_only=True)
+    decided_by: str | None = field(default=None, compare=False, kw_only=True)
+    spans: list[FlaggedSpan] | None = field(default=None, compare=False, kw_only=True)
+    masked: str | None = field(default=None, compare=False, kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"Prediction({', '.join(f'{name}={getattr(self, name)!r}' for name in self.as_dict())})"
+
+    def as_dict(self) -> dict[str, Any]:
+        """The prediction as `ohae predict` prints it.
+
+        Returns:
+            `text`, `score`, `label`, `scores` and `flags`, and those of the other attributes that are not None.
+
+        Example:
+            >>> import ohae
+            >>> ohae.load(lambda texts: [0.1] * len(texts)).predict("안녕")[0].as_dict()
+            {'text': '안녕', 'score': 0.1, 'label': 'not_hate', 'scores': {'hate': 0.1}, 'flags': []}
+        """
+        fields: dict[str, Any] = {
+            "text": self.text,
+            "score": self.score,
+            "label": self.label,
+            "scores": self.scores,
+            "flags": self.flags,
+        }
+        if self.action is not None:
+            fields["action"] = self.action
+        if self.decided_by is not None:
+            fields["decided_by"] = self.decided_by
+        if self.spans is not None:
+            fields["spans"] = [dict(vars(span)) for span in self.spans]
+        if self.masked is not None:
+            fields["masked"] = self.masked
+        return fields
+
+
+def predict(detector: Detector, texts: Sequence[str], threshold: float | None = None) -> list[Prediction]:
+    """`threshold` replaces that of the detector's chosen output. The other outputs keep their own."""
+    detector = detector.at(threshold)
+    if wrong := [text for text in texts if not isinstance(text, str)]:
+        raise OhaeError(f'every text must be a string, but one is {wrong[0]!r}: give a missing text as ""')
+    filled = [text for text in dict.fromkeys(texts) if has_content(text)]
+    by_text = dict(zip(filled, zip(*_scored(detector, filled), strict=True), strict=True))
+    decided = _decided_by_lists(detector, {text: flags for text, (_, flags) in by_text.items()})
+    outputs, chosen, review = list(detector.thresholds), detector.output, detector.review_threshold
+    unflagged, flagged = tasks_of([chosen])[task_of(chosen)]
+
+    def prediction(text: str) -> Prediction:
+        if text not in by_text:
+            return Prediction(text, None, None)
+        values, is_flagged = by_text[text]
+        scores, flags = dict(zip(outputs, values, strict=True)), list(compress(outputs, is_flagged))
+        score, action = scores[chosen], None
+        if review is not None:
+            action = HIDE if chosen in flags else REVIEW if flags or score >= review else KEEP
+        label = flagged if chosen in flags else unflagged
+        return Prediction(text, score, label, scores=scores, flags=flags, action=action, decided_by=decided.get(text))
+
+    return [prediction(text) for text in texts]
+
+
+def needs_a_look(prediction: Prediction) -> bool:
+    return bool(prediction.flags) or prediction.action == REVIEW
+
+
+def has_content(text: str) -> bool:
+    """Whether it has anything but spaces and invisible characters."""
+    return bool(_LETTER.search(text) or normalise(text).strip())
+
+
+def json_lines(rows: Iterable[Mapping[str, object]]) -> str:
+    """A line of JSON for each row, which every reader and terminal takes as one line of text."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join([_to_json(row) + "\n" for row in rows]))
+
+
+def _scored(detector: Detector, texts: Sequence[str]) -> tuple[list[list[float]], list[list[bool]]]:
+    """Each text's scores, and whether each of them is flagged."""
+    scores = scores_of(detector.margin_table(texts)).T
+    return scores.tolist(), (scores >= np.array(list(detector.thresholds.values()))).tolist()
+
+
+def _decided_by_lists(detector: Detector, flags: Mapping[str, list[bool]]) -> dict[str, str]:
+    if not detector.lists:
+        return {}
+    listed = {text: found for text in flags if (found := detector.lists.find(text))}
+    allowed = [text for text, found in listed.items() if not found.blocked]
+    _, unlisted = _scored(replace(detector, lists=PhraseLists()), allowed)
+    changed = [text for text, without in zip(allowed, unlisted, strict=True) if without != flags[text]]
+    return dict.fromkeys(changed, ALLOW) | {text: BLOCK for text, found in listed.items() if found.blocked}
+
+
+def in_batches(
+    rows: Iterable[T], characters: Callable[[T], int], must_wait: Callable[[], bool] | None = None
+) -> Iterator[list[T]]:
+    """A batch also ends where `must_wait` says that the next row has not arrived."""
+    batch: list[T] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += characters(row)
+        if len(batch) == _BATCH_ROWS or size >= _BATCH_CHARACTERS or (must_wait and must_wait()):
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""The sheets that moderators work from."""

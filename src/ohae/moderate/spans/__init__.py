@@ -1,0 +1,1 @@
+"""The phrases behind a flag."""

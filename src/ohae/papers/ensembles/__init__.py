@@ -1,0 +1,1 @@
+"""The ensemble paper: members, weight searches and label distribution."""

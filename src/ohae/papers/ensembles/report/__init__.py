@@ -1,0 +1,1 @@
+"""The ensemble paper's tables and plots."""

@@ -1,0 +1,84 @@
+"""One task's members and ensembles as a Markdown page."""
+
+from collections.abc import Iterator, Sequence
+
+from ohae.corpora.tasks import CLASSES
+from ohae.papers.ensembles.figures import TaskFigures
+from ohae.papers.ensembles.methods import SHRUNK
+from ohae.papers.ensembles.report.cells import page, with_interval
+from ohae.papers.ensembles.report.published import CAVEAT, COLUMN, paper_cell
+from ohae.papers.ensembles.report.results import TaskResults
+from ohae.tables.printed import table
+
+
+def task_page(results: TaskResults, note: str) -> str:
+    selection = results.selection
+    return page(
+        f"Ensembles for {selection.task}",
+        note,
+        f"Cross-validation inside valid selects **{selection.selected}**. The best single member on valid is "
+        f"**{selection.best_member}**. Figures are macro-F1, with 95% bootstrap intervals; differences are paired.",
+        _overview(results),
+        CAVEAT,
+        "## Classes",
+        "The selected method, on dev.",
+        _classes(results.methods[selection.selected]),
+        "![Confusion matrices](confusion.png)",
+        "## Weights",
+        *_weights(results),
+        "![Macro-F1 against the weights](weights.png)",
+        "## Label co-occurrence",
+        "Rows of train.",
+        *(_by_class(other, selection.task, counts) for other, counts in results.cooccurrence.items()),
+    )
+
+
+def _overview(results: TaskResults) -> str:
+    selection, task = results.selection, results.selection.task
+    rows: list[list[object]] = [
+        ["commonest class", "constant", None, None, results.constant, None, None],
+        ["the paper's baseline", "published", None, None, None, None, paper_cell(task, "baseline")],
+    ]
+    for name, figures in results.members.items():
+        rows.append([name, "member", results.members_on_valid[name], None, *_dev_cells(figures), None])
+    for name, method in selection.methods.items():
+        kind = "**selected**" if name == selection.selected else "method"
+        dev = _dev_cells(results.methods[name])
+        rows.append([name, kind, method.valid, method.cross_validated, *dev, paper_cell(task, name)])
+    return table(["Model", "Kind", "Valid", "Cross-validated", "Dev", f"Dev − {selection.best_member}", COLUMN], rows)
+
+
+def _dev_cells(figures: TaskFigures) -> list[str]:
+    return [with_interval(figures["macro_f1"]), with_interval(figures["difference"], signed=True)]
+
+
+def _classes(figures: TaskFigures) -> str:
+    rows = [
+        [name, of_class["rows"], of_class["precision"], of_class["recall"], with_interval(of_class["f1"])]
+        for name, of_class in figures["classes"].items()
+    ]
+    return table(["Class", "Rows", "Precision", "Recall", "F1"], rows)
+
+
+def _weights(results: TaskResults) -> Iterator[str]:
+    selection = results.selection
+    weights = {n: method.combination.weights for n, method in selection.methods.items() if n in ("weighted", SHRUNK)}
+    rows = [[member, *(of_method.get(member, 0.0) for of_method in weights.values())] for member in selection.members]
+    yield table(["Member", *weights], rows)
+    if shrunk := selection.methods.get(SHRUNK):
+        yield f"`{SHRUNK}` moves the searched weights {shrunk.shrinkage:.0%} of the way toward equal ones."
+    if searches := results.searches:
+        yield (
+            f"On valid, the exact search reaches {searches['exact']:.4f} and the fast search {searches['fast']:.4f}: "
+            f"a shortfall of {searches['shortfall']:.4f}."
+        )
+    for name, method in selection.methods.items():
+        if informant := method.combination.informant:
+            informing = informant.combination.task
+            yield f"Factors of {name}, by the predicted class of {informing}, at strength {informant.strength:g}:"
+            yield _by_class(informing, selection.task, informant.factors)
+
+
+def _by_class(other: str, task: str, cells: Sequence[Sequence[float]]) -> str:
+    header = [other, *(f"{task} = {name}" for name in CLASSES[task])]
+    return table(header, [[name, *row] for name, row in zip(CLASSES[other], cells, strict=True)])

@@ -1,0 +1,1 @@
+"""Making a project outside the checkout, and its presets."""

@@ -1,1 +1,0 @@
-"""An audit as plain words, JSON and one HTML page."""

@@ -1,1 +1,0 @@
-"""Keywords, splits, test sets and augmentation."""
