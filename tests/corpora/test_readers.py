@@ -7,7 +7,6 @@ import pytest
 from ohae.corpora import readers
 from ohae.corpora.published import CORPORA, pinned_files
 from ohae.corpora.records import Record, read_records, write_records
-from ohae.outputs import MEANINGS, TARGETS
 
 
 @pytest.fixture
@@ -77,10 +76,14 @@ def test_fragments_are_left_out_and_labels_are_named(read):
     assert [tags["labels"] for _, _, tags in rows] == [{"hate": True, "toxic": True}, {"hate": False, "toxic": False}]
 
 
+TARGETS = ("gender", "age", "origin", "race", "religion", "politics", "appearance")
+LABELLED = {"hate", "toxic", "profanity", *TARGETS}
+
+
 def known(rows):
     """Each row's positive outputs, and the outputs that it is not labelled for."""
     labels = [tags["labels"] for _, _, tags in rows]
-    return [({name for name in each if each[name]}, MEANINGS.keys() - each.keys()) for each in labels]
+    return [({name for name in each if each[name]}, LABELLED - each.keys()) for each in labels]
 
 
 def test_kmhas_is_hate_only_where_a_group_is_attacked(read):

@@ -25,6 +25,7 @@ _KINDS_OF_TERM = {
     "race": "인종",
     "politics": "정치 성향",
     "appearance": "외모",
+    "disability": "장애",
 }
 _GROUPS = {
     "women": "여성",

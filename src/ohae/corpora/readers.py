@@ -72,7 +72,7 @@ def kmhas(paths: list[Path]) -> Rows:
         for row in _table(path, "\t"):
             numbers = set(map(int, row["label"].split(",")))
             labels = {output: number in numbers for number, output in enumerate(_KMHAS_LABELS)}
-            labels = {HATE: any(labels[target] for target in TARGETS), TOXIC: any(labels.values()), **labels}
+            labels = {HATE: any(labels.get(target) for target in TARGETS), TOXIC: any(labels.values()), **labels}
             yield _by_content(row["document"]), row["document"], {"split": split, "labels": labels}
 
 

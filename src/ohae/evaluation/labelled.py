@@ -10,12 +10,12 @@ from ohae.evaluation.resampled_set import ResampledSet
 from ohae.evaluation.suite import KMHAS, Suite
 from ohae.metrics.rates import Flags, auc, calibration_error, f1, precision, share, threshold_at_fpr
 from ohae.models.protocol import Floats
-from ohae.outputs import HATE, PROFANITY, TARGETS, TOXIC
+from ohae.outputs import HATE, PROFANITY, TOXIC
 
 BUDGETS = (1, 2, 5)
 """The percentages of false alarms at which precision and recall are reported."""
 NINE_LABELS = "macro_f1_nine_labels"
-_KMHAS_OUTPUTS = (*TARGETS, PROFANITY)
+_KMHAS_OUTPUTS = ("gender", "age", "origin", "race", "religion", "politics", "appearance", PROFANITY)
 
 
 def figure_name(output: str, figure: str) -> str:
