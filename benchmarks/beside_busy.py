@@ -9,7 +9,7 @@ from functools import partial
 import ohae
 from benchmarks.harness import USERS_ENVIRONMENT, Result, compared, seconds
 from benchmarks.project import baseline, comments, made, one_epoch, rounds_of_comments
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
 from ohae.pipeline import layout
 
 ROWS, VALID_ROWS = 320, 64
@@ -27,9 +27,7 @@ def _as_a_stage(rows: int) -> list[Result]:
     from ohae.training.loop import train  # After ohae.pipeline, as in a stage.
 
     settings, records, valid = one_epoch(), comments("train")[:rows], comments("valid")[:VALID_ROWS]
-    fit = partial(
-        train, made(layout.encoder(settings.encoder)), [task_of(HATE)], valid=valid, settings=settings, seed=0
-    )
+    fit = partial(train, made(layout.encoder(settings.encoder)), [HATE], valid=valid, settings=settings, seed=0)
     model, [texts] = ohae.load(baseline()), rounds_of_comments(rows, 1)
     fit(records[: settings.batch_size])
     model.predict(texts[:8])

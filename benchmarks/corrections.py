@@ -10,9 +10,9 @@ from benchmarks.harness import Result, race
 from benchmarks.project import comments, made, scores
 from ohae.corpora.records import Record, read_records
 from ohae.evaluation.suite import KMHAS
-from ohae.models.ngram import NgramClassifier
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
 from ohae.pipeline import layout, params
+from ohae.training.ngram import fit_ngram
 
 ROWS, CORRECTIONS = 10_000, 50
 
@@ -21,7 +21,7 @@ def benchmark() -> Result:
     model = ohae.load(made(layout.PACKAGED))
     further = [row for row in read_records(made(layout.supplementary("train"))) if HATE in row.labels]
     many = [*comments("train"), *further][:ROWS]
-    afresh = partial(NgramClassifier.fit, many, [task_of(HATE)], params.NGRAM.read())
+    afresh = partial(fit_ngram, many, [HATE], params.NGRAM.read())
     result = race(partial(_trained, many), afresh, len(many), "rows", rounds=1)
     return result | {
         "peer_is": "scikit-learn's logistic regression on n-grams, fitted afresh on the same rows",

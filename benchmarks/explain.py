@@ -21,8 +21,8 @@ from ohae.explain import hierarchy
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.explain.soc import DrawContexts, Occluder, SpanScorer, context_source, own_sentence
 from ohae.models.detector import Detector, open_detector
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.loading import load_classifier
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.loading import load_scorer
 from ohae.models.saved import read_manifest
 from ohae.outputs import HATE
 from ohae.text.normalise import Span
@@ -52,9 +52,9 @@ def benchmark() -> Result:
 
 class _Peers:
     def __init__(self) -> None:
-        model = load_classifier(baseline())
-        assert isinstance(model, EncoderClassifier)
-        self._model, self._slope = model, read_manifest(baseline()).output(HATE).slope
+        model = load_scorer(baseline())
+        assert isinstance(model, EncoderScorer)
+        self._model, self._slope = model, read_manifest(baseline()).outputs[HATE].slope
 
     def one_span_at_a_time(self, contexts: Contexts, spans: Sequence[Span]) -> list[float]:
         return [self._importance(contexts[span]) for span in spans]

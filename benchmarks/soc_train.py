@@ -10,7 +10,7 @@ from ohae.corpora.records import read_records
 from ohae.explain.keywords import Occurrences, mean_square
 from ohae.explain.soc import context_source
 from ohae.models.detector import Detector
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
 from ohae.pipeline import layout, params
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
@@ -25,11 +25,11 @@ def benchmark() -> Result:
     estimated = params.VARIANTS.entry("soc_pmi").mitigations["soc"]
     assert isinstance(estimated, Soc)
     encoder = made(layout.encoder(settings.encoder))
-    fit = partial(train, encoder, [task_of(HATE)], valid=comments("valid")[:VALID_ROWS], settings=settings, seed=0)
+    fit = partial(train, encoder, [HATE], valid=comments("valid")[:VALID_ROWS], settings=settings, seed=0)
     models: dict[str, Detector] = {}
 
     def training(name: str, *penalties: Soc) -> Callable[[], None]:
-        return lambda: models.update({name: Detector(name, fit(rows, penalties=penalties).model, 0.5, None)})
+        return lambda: models.update({name: Detector(name, fit(rows, penalties=penalties).model)})
 
     fit(rows[: settings.batch_size])  # The first training in a process is slower.
     result = race(training("estimated", estimated), training("plain"), len(rows), "rows", ROUNDS)

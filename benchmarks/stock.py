@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipe
 from benchmarks.harness import seconds
 from benchmarks.machine import on_gpu
 from benchmarks.project import comments
-from ohae.models.inference import best_device, has_fast_bf16
+from ohae.models.encoder.inference import best_device, has_fast_bf16
 from ohae.models.settings import EncoderSettings
 from ohae.pipeline import params
 

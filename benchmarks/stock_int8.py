@@ -13,7 +13,7 @@ from onnx import TensorProto
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.stock import Batched, at_best_batch_size
-from ohae.models.onnx_session import INPUTS
+from ohae.models.encoder.exported import INPUTS
 
 Forward = Callable[[torch.Tensor, torch.Tensor], Any]
 _UNTYPED_IS_FLOAT = {"DefaultTensorType": TensorProto.FLOAT}

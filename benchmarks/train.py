@@ -21,8 +21,8 @@ from benchmarks.project import comments, made, one_epoch
 from benchmarks.stock import stock_model, stock_tokenizer
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.models.inference import best_device, has_fast_bf16
-from ohae.outputs import HATE, task_of
+from ohae.models.encoder.inference import best_device, has_fast_bf16
+from ohae.outputs import HATE
 from ohae.pipeline import layout
 from ohae.training.loop import train
 
@@ -36,7 +36,7 @@ def benchmark() -> Result:
     if (settings.pooling, settings.head) != ("mean", "linear"):
         raise OhaeError("params.yaml: the train benchmark's peer needs train.pooling: mean and train.head: linear")
     prepared = made(layout.encoder(settings.encoder))
-    fit = partial(train, prepared, [task_of(HATE)], settings=settings, seed=SEED)
+    fit = partial(train, prepared, [HATE], settings=settings, seed=SEED)
     load_prepared = partial(AutoModel.from_pretrained, prepared, **_EAGER)
     sides: dict[str, Callable[[], float]] = {
         "ours": lambda: fit(rows, valid).valid["auc"],

@@ -1,6 +1,6 @@
 """Download a checkpoint, and keep its first layers and the vocabulary that Korean needs."""
 
-from ohae.models.checkpoints import prepare_encoder
+from ohae.models.encoder.checkpoints import prepare_encoder
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
 

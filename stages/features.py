@@ -4,8 +4,8 @@ import numpy as np
 
 from ohae.corpora.records import read_records
 from ohae.files import replacing
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.inference import mixed_precision
+from ohae.models.encoder.inference import mixed_precision
+from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.saved import read_manifest
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
@@ -13,7 +13,7 @@ from ohae.pipeline.stage import run
 
 def main(name: str) -> None:
     folder = layout.trained_model(layout.trained_member(params.BOOSTED_MEMBERS.entry(name).member))
-    model = EncoderClassifier.load(folder, read_manifest(folder))
+    model = EncoderScorer.load(folder, read_manifest(folder))
     for split in ("train", "valid"):
         with mixed_precision(model.device):
             features, counts = model.window_features([r.text for r in read_records(layout.task_comments(split))])

@@ -3,7 +3,7 @@
 from ohae.corpora.records import read_records
 from ohae.files import copy_folder
 from ohae.models.card import write_card
-from ohae.models.loading import load_classifier
+from ohae.models.loading import load_scorer
 from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
@@ -21,7 +21,7 @@ _METHOD = (
 
 
 def main() -> None:
-    settings, valid, student = params.RELEASE.read(), load_suite("valid"), load_classifier(layout.STUDENT)
+    settings, valid, student = params.RELEASE.read(), load_suite("valid"), load_scorer(layout.STUDENT)
     raw = {name: Scores.of(student, each.records) for name, each in valid.sets.items()}
     scores = calibrated_as_released(valid, raw, settings)
     copy_folder(layout.STUDENT, layout.PACKAGED)

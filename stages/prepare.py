@@ -20,7 +20,7 @@ def main() -> None:
         write_records(layout.comments(split), records)
         write_records(layout.task_comments(split), filter(has_every_task, records))
     provenance = Provenance(hate_means=comments.hate_means, credits={}, note=note())
-    provenance = provenance.crediting(comments.splits["train"], read_json(layout.CREDITS))
+    provenance = provenance.crediting((row.source for row in comments.splits["train"]), read_json(layout.CREDITS))
     write_json(layout.PROVENANCE, provenance.model_dump())
     save_metrics(layout.data_metrics("comments.json"), comments.class_counts() | {"duplicates": comments.duplicates})
     plot_class_counts(layout.data_metrics("class_counts.png"), comments.class_counts(), note())

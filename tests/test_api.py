@@ -8,7 +8,7 @@ import pytest
 
 import ohae
 from ohae.explain.drawing.notebook import DrawnExplanation
-from ohae.models import packaged
+from ohae.models import loading
 from support.tiny import INSULT, tiny_ngram
 from support.toys import saved_word_model
 
@@ -75,7 +75,7 @@ def test_every_public_name_resolves_and_no_other_does():
 
 
 def test_with_no_model_named_the_packaged_one_opens(tmp_path, monkeypatch):
-    monkeypatch.setattr(packaged, "FOLDER", tmp_path)
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", tmp_path)
     with pytest.raises(ohae.OhaeError, match="no packaged model"):
         ohae.load()
     saved_word_model(tmp_path)

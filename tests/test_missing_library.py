@@ -16,9 +16,9 @@ sys.modules.update(dict.fromkeys(
 ))
 import ohae
 from ohae.cli.main import main
-from ohae.models import packaged
+from ohae.models import loading
 
-packaged.FOLDER = pathlib.Path("model")
+loading.PACKAGED_FOLDER = pathlib.Path("model")
 for line in sys.stdin:
     sys.argv = line.split()
     try:

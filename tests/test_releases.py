@@ -33,7 +33,10 @@ def test_outputs_levels_lists_corrections_and_exports_give_what_they_gave(path, 
     expected = json.loads(path.read_bytes())[name]
     for row, then in zip(ohae.load(path.parent / name).predict(expected), expected.values(), strict=True):
         assert row.scores == pytest.approx(then["scores"], abs=1e-5)
-        assert (list(row.flags), row.action, row.decided_by) == (then["flags"], then["action"], then["decided_by"])
+        # Since 0.3, `hate` brings its parent, and a model with one level asks for review of what it flags.
+        flags = ["hate", "toxic"] if "hate" in then["flags"] else then["flags"]
+        action = then["action"] or ("review" if flags else "keep")
+        assert (row.flags, row.action, row.decided_by) == (flags, action, then["decided_by"])
 
 
 def test_the_parameters_pass_the_checks(stored, tmp_path):

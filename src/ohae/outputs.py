@@ -4,7 +4,7 @@ A model carries its own outputs' names, so it may lack some of these and have ot
 functions here take any name. BEEP!'s three-class tasks `hate` and `gender` are something else.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 HATE, NOT_HATE = "hate", "not_hate"
@@ -145,22 +145,3 @@ def protocol_names(outputs: Collection[str]) -> dict[str, tuple[str, ...]]:
         for each in output.protocols:
             needed.setdefault(each, []).append(answering)
     return {name: tuple(found) for name, found in needed.items() if all(each in outputs for each in found)}
-
-
-# Saved models that have only `hate` call its task this, so the others' names extend it.
-_HATE_TASK = "binary"
-
-
-def task_of(output: str) -> str:
-    return _HATE_TASK if output == HATE else f"{_HATE_TASK}_{output}"
-
-
-def output_of(task: str) -> str | None:
-    """None for a task that is no output's."""
-    stem, _, output = task.partition("_")
-    return (output or HATE) if stem == _HATE_TASK else None
-
-
-def tasks_of(outputs: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Each output's task, with its two classes."""
-    return {task_of(output): (f"not_{output}", output) for output in outputs}

@@ -3,9 +3,9 @@ import csv
 import pytest
 
 from ohae.corpora.records import Record
-from ohae.models.ngram import NgramClassifier
 from ohae.models.settings import NgramSettings
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
+from ohae.training.ngram import fit_ngram
 
 
 @pytest.fixture(autouse=True)
@@ -44,4 +44,4 @@ def insult_model():
     records = [Record("made", text, text).labelled(hate=False) for text in texts]
     records += [Record("made", text, f"{text} 멍청이").labelled(hate=True) for text in texts]
     settings = NgramSettings(shortest=1, longest=4, min_texts=1, inverse_penalty=100, balanced=False)
-    return NgramClassifier.fit(records, [task_of(HATE)], settings).save
+    return fit_ngram(records, [HATE], settings).save

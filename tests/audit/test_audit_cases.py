@@ -9,7 +9,8 @@ from ohae.auditing.wording import Wording
 from ohae.corpora.cases import behaviour_cases, contrast_pairs
 from ohae.corpora.groups import GROUPS
 from ohae.models.detector import Detector
-from ohae.outputs import TARGETS, task_of
+from ohae.models.levels import OutputSettings
+from ohae.outputs import TARGETS
 
 CASES, PAIRS = behaviour_cases("test"), contrast_pairs("test")
 
@@ -45,17 +46,16 @@ def test_a_model_that_knows_the_answers_gets_them_all_beside_a_users_table(table
 class TwoOutputs:
     """Scores the cases that it should flag 0.73, and the others 0.27."""
 
-    def logits(self, texts, occluded=None):
-        flagged = {"hate": expecting("hate"), "toxic": expecting("hate", "toxic")}
-        return {
-            task_of(output): np.array([[0.0, 1 if text in its else -1] for text in texts])
-            for output, its in flagged.items()
-        }
+    outputs = ("hate", "toxic")
+
+    def margins(self, texts, occluded=None):
+        flagged = expecting("hate"), expecting("hate", "toxic")
+        return np.array([[1 if text in its else -1 for its in flagged] for text in texts])
 
 
 @pytest.mark.parametrize(("toxic_threshold", "failing"), [(0.5, set()), (0.8, {"toxic"}), (0.2, {"harmless"})])
 def test_toxic_cases_go_by_the_toxic_output_at_its_own_threshold(toxic_threshold, failing):
-    detector = Detector("two outputs", TwoOutputs(), 0.5, None, saved_thresholds={"toxic": toxic_threshold})
+    detector = Detector("two outputs", TwoOutputs(), {"toxic": OutputSettings(threshold=toxic_threshold)})
     (model,) = audit_cases([detector])["models"]
     kinds = model["behaviours"]["kinds"].values()
     assert {answer for found in kinds if found["accuracy"]["value"] < 1 for answer in found["expected"]} == failing

@@ -8,7 +8,7 @@ import pytest
 from ohae.cli.main import app
 from ohae.errors import OhaeError
 from ohae.files import read_json
-from ohae.models import packaged
+from ohae.models import loading
 
 INSULT = "멍청이"
 
@@ -96,7 +96,7 @@ def test_a_benchmark_with_no_header_and_several_labels_in_a_cell(command, tmp_pa
 
 
 def test_the_packaged_model_is_audited_if_none_is_named(command, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(packaged, "FOLDER", tmp_path / "model")
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", tmp_path / "model")
     app(["audit", "--data", "comments.csv"], standalone_mode=False)
     assert capsys.readouterr().out.startswith("packaged flags 25% of your harmless comments")
 

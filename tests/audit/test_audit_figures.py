@@ -14,7 +14,6 @@ from ohae.auditing.sets import AuditSets
 from ohae.auditing.stress_sets import StressSets
 from ohae.corpora.records import Record
 from ohae.models.detector import Detector, open_detector
-from ohae.outputs import task_of
 from ohae.pipeline.init.template import TEMPLATE
 
 HARMLESS = [f"난민 지원 센터 {n}호" for n in range(12)] + [f"노인 복지관 {n}호" for n in range(12)]
@@ -214,10 +213,12 @@ def test_a_model_that_is_not_rescored_keeps_its_rates_and_is_left_out_of_the_swa
 @pytest.mark.parametrize("value", [np.nan, -np.inf])
 def test_scores_that_are_not_finite_never_reach_the_gate(table, value):
     class Damaged:
-        def logits(self, texts, occluded=None):
-            return {"binary": np.array([[0, value if text == HARMLESS[0] else 1] for text in texts])}
+        outputs = ("hate",)
 
-    model = ohae.Model(Detector("damaged", Damaged(), 0.5, None))
+        def margins(self, texts, occluded=None):
+            return np.array([[value if text == HARMLESS[0] else 1] for text in texts])
+
+    model = ohae.Model(Detector("damaged", Damaged()))
     with pytest.raises(ohae.OhaeError, match="not finite"):
         ohae.audit(model, data=table(HARMLESS, HATEFUL))
 
@@ -233,10 +234,12 @@ def test_the_stress_test_asks_an_output_to_catch_its_own_positives(flagging, mon
 
     def audit(output):
         class Insults:
-            def logits(self, texts, occluded=None):
-                return {task_of(output): np.array([[0.0, 1 if "멍청이" in text else -1] for text in texts])}
+            outputs = (output,)
 
-        return ohae.audit(ohae.Model(Detector("insults", Insults(), 0.5, None, output)))
+            def margins(self, texts, occluded=None):
+                return np.array([[1 if "멍청이" in text else -1] for text in texts])
+
+        return ohae.audit(ohae.Model(Detector("insults", Insults(), output=output)))
 
     assert audit("hate").stress_test["models"][0]["recall"]["rows"] == 10
     toxic = audit("toxic")

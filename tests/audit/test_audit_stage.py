@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ohae.corpora.records import Record, write_records
 from ohae.files import read_json, write_json, write_text
 from ohae.models.scores import Scores
-from ohae.outputs import HATE, task_of, tasks_of
+from ohae.outputs import HATE
 from ohae.pipeline import layout
 
 ROOT = Path(__file__).parents[2]
@@ -35,8 +35,8 @@ def test_rates_come_from_stored_logits_and_only_two_models_are_rescored(tmp_path
     for logits, margins in (news | {layout.RELEASE_LOGITS: [-1, -1]}).items():
         for name, values in (("dev", [-1, 1]), ("news", margins)):
             write_records(layout.suite("test") / f"{name}.jsonl", SETS[name])
-            stored = {task_of(HATE): np.column_stack([[0.0, 0.0], values])}
-            scores = Scores(tuple(record.id for record in SETS[name]), tasks_of([HATE]), stored)
+            stored = {HATE: np.array(values)}
+            scores = Scores(tuple(record.id for record in SETS[name]), stored)
             scores.save(layout.side_logits(logits, "test") / f"{name}.json")
 
     runpy.run_path(str(ROOT / "stages/audit.py"))["main"]()

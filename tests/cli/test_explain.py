@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from ohae.cli.main import app
 from ohae.errors import OhaeError
-from ohae.models import packaged
+from ohae.models import loading
 from ohae.models.detector import open_detector
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
 from support.toys import add_sampler
@@ -72,7 +72,7 @@ def test_output_is_drawn_by_its_suffix(ngram, tmp_path, suffix, start):
 
 
 def test_with_no_model_the_packaged_one_is_explained(ngram, monkeypatch):
-    monkeypatch.setattr(packaged, "FOLDER", ngram)
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", ngram)
     assert json.loads(explain(TEXT, "--json").stdout) == json.loads(explain(ngram, TEXT, "--json").stdout) | {
         "model": "packaged"
     }

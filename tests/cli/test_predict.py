@@ -11,8 +11,9 @@ from openpyxl import Workbook
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
-from ohae.models import packaged
-from ohae.models.outputs import Output
+from ohae.corpora.tasks import beep_heads
+from ohae.models import loading
+from ohae.models.levels import OutputSettings
 from ohae.models.saved import set_outputs
 from ohae.moderate.prediction import in_batches
 from support.tiny import INSULT, tiny_classifier, tiny_model, tiny_ngram
@@ -68,7 +69,7 @@ def test_plain_text_has_a_row_per_line_across_batches(models, tmp_path):
     texts = [text for number in range(700) for text in (f"친구 {number}", "", f"{INSULT} {number}")]
     (tmp_path / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
     rows = predict(models["ngram"], tmp_path / "texts.txt")
-    assert list(rows[0]) == ["text", "score", "label", "scores", "flags"]
+    assert list(rows[0]) == ["text", "score", "label", "scores", "flags", "action"]
     assert [row["text"] for row in rows] == texts
     assert [row["label"] for row in rows] == ["not_hate", None, "hate"] * 700
 
@@ -78,12 +79,12 @@ def test_kept_columns_stay_text_and_do_not_displace_ours(models):
     options = ["--column", "댓글", "--encoding", "cp949", "--format", "csv"]
     [row] = predict(models["ngram"], "-", *options, "--keep=id", "--keep=label", "--keep=scores", input=table)
     ours = {"text": INSULT, "score": row["score"], "label": "hate", "scores": {"hate": row["score"]}, "flags": ["hate"]}
-    assert row == {"id": "0030", "input_label": "NA", "input_scores": "7"} | ours
+    assert row == {"id": "0030", "input_label": "NA", "input_scores": "7", "action": "review"} | ours
 
 
 def test_each_output_is_flagged_at_its_own_threshold(tmp_path):
-    tiny_model(tmp_path, ("binary", "binary_toxic"))
-    set_outputs(tmp_path, {"hate": Output(threshold=1), "toxic": Output(threshold=0)})
+    tiny_model(tmp_path, ("hate", "toxic"))
+    set_outputs(tmp_path, {"hate": OutputSettings(threshold=1), "toxic": OutputSettings(threshold=0)})
     row, blank = predict(tmp_path, "-", input="친구\n \n")
     assert (row["score"], row["label"], row["flags"]) == (row["scores"]["hate"], "not_hate", ["toxic"])
     assert (blank["scores"], blank["flags"]) == ({}, [])
@@ -105,7 +106,7 @@ def test_a_sheet_is_chosen_by_name(models, tmp_path):
 
 
 def test_with_no_model_named_the_packaged_one_scores(models, monkeypatch):
-    monkeypatch.setattr(packaged, "FOLDER", models["hashed"])
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", models["hashed"])
     rows = predict("-", input="안녕\n꺼져\n")
     assert [row["flags"] for row in rows] == [[], ["hate", "toxic"]]
     assert rows == predict(models["hashed"], "-", input="안녕\n꺼져\n")
@@ -134,7 +135,7 @@ def test_a_score_at_the_threshold_is_flagged(models):
 
 
 def test_the_task_and_labels_are_chosen(tmp_path):
-    tiny_model(tmp_path, ("bias", "hate"))
+    tiny_model(tmp_path, beep_heads(["bias", "hate"]))
     choices = [[], ["--hate-label", "gender"], ["--hate-label", "others"]]
     both, *each = (predict(tmp_path, "-", "--task", "bias", *choice, input="친구")[0]["score"] for choice in choices)
     assert both == pytest.approx(sum(each))

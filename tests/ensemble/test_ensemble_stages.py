@@ -16,6 +16,7 @@ from ohae.corpora.tasks import CLASSES, class_indices
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json, write_text
 from ohae.models import loading, saved
+from ohae.models.heads import ClassScorer
 from ohae.models.scores import Scores
 
 ROOT = Path(__file__).parents[2]
@@ -23,10 +24,10 @@ TASKS = {task: CLASSES[task] for task in ("gender", "bias", "hate")}
 BOOSTED = {"member": "plain", "trees": 1, "depth": 1, "learning_rate": 0.1, "column_share": 1}
 
 
-class ToyClassifier:
+class ToyClassifier(ClassScorer):
     """Reads the labels in a text through seeded noise, and reads none in a text that is occluded."""
 
-    tasks = TASKS
+    heads = TASKS
 
     def __init__(self, seed, skills):
         self.seed, self.skills = seed, skills
@@ -100,9 +101,9 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
     project.stage("ensemble_report", "hate")
     shutil.move("data/models/ensembles/hate", "moved")
     shutil.rmtree("data/models")
-    model = loading.load_classifier(Path("moved"))
+    model = loading.load_scorer(Path("moved"))
 
-    assert model.tasks == {"hate": CLASSES["hate"]}
+    assert model.heads == {"hate": CLASSES["hate"]}
     assert "keen" in model.members, "the case should cover a chain of informants"
     metrics = read_json(Path("metrics/tasks/hate.json"))
     assert list(metrics) == ["best_single", "equal", "vote", "weighted", "shrunk", "label_distribution", "selected"]
@@ -165,10 +166,8 @@ def test_comparisons_set_each_row_beside_its_reference(project):
     bias = read_json(Path("metrics/comparisons.json"))["bias"]
 
     assert (bias["frozen"]["change"], bias["dull"]["reference"]) == ("frozen: true", "plain")
-    assert bias["frozen"]["dev"]["value"] == dev_f1(
-        loading.load_classifier(Path("data/models/comparisons/frozen")), "bias"
-    )
-    assert bias["frozen"]["reference_dev"] == dev_f1(loading.load_classifier(Path("data/models/members/plain")), "bias")
+    assert bias["frozen"]["dev"]["value"] == dev_f1(loading.load_scorer(Path("data/models/comparisons/frozen")), "bias")
+    assert bias["frozen"]["reference_dev"] == dev_f1(loading.load_scorer(Path("data/models/members/plain")), "bias")
     assert bias["frozen"]["difference"]["high"] < 0
     assert bias["ensemble weighted"]["reference"] == read_json(Path("metrics/valid_tasks/bias.json"))["best_member"]
     assert (bias["ensemble weighted"]["paper_withheld_test"], bias["frozen"]["paper_withheld_test"]) == (0.7139, None)

@@ -56,7 +56,7 @@ def test_gender_classes_need_no_quotes(ensemble_params):
 )
 def test_members_that_differ_are_named(labelled_rows, spoil, message):
     rows = labelled_rows(3)
-    sound = Scores(tuple(row.id for row in rows), {"gender": CLASSES["gender"]}, {"gender": np.zeros((3, 2))})
+    sound = Scores(tuple(row.id for row in rows), {"gender": np.zeros((3, 2))}, tasks={"gender": CLASSES["gender"]})
     with pytest.raises(OhaeError, match=f"^on dev, b, c: {message}"):
         aligned_logits({"a": sound, "b": spoil(sound), "c": spoil(sound)}, rows, "dev")
 

@@ -15,9 +15,9 @@ from ohae.evaluation.model_figures import key_figures
 from ohae.evaluation.resampled_set import ResampledSet
 from ohae.evaluation.run_scores import RunScores
 from ohae.files import read_json, write_json, write_text
-from ohae.models.outputs import Output
+from ohae.models.levels import OutputSettings
 from ohae.models.scores import Scores
-from ohae.outputs import MEANINGS, TARGETS, task_of, tasks_of, with_implied
+from ohae.outputs import MEANINGS, TARGETS, with_implied
 from ohae.papers.thesis.interval_table import IntervalTable
 from ohae.papers.thesis.overview import Overview
 from ohae.pipeline import layout, reporting, trial_reporting
@@ -25,7 +25,8 @@ from ohae.pipeline.suites import load_suite, stored_margins, trial_sets
 from ohae.tables.printed import read_tsv
 
 ROOT = Path(__file__).parents[2]
-CALIBRATION = Output(slope=2.0, intercept=-1.0, threshold=0.3)
+KMHAS_TARGETS = [target for target in TARGETS if target not in ("orientation", "disability")]
+CALIBRATION = OutputSettings(slope=2.0, intercept=-1.0, threshold=0.3)
 
 
 def rows(name, count, **tags):
@@ -85,10 +86,8 @@ def write_logits(folder, outputs, flip=1, study=None):
             logits = {}
             for output in outputs:
                 calibrated = np.array([flip * margin(r, output) for r in records]) + logit(CALIBRATION.threshold)
-                logits[task_of(output)] = np.outer((calibrated - CALIBRATION.intercept) / CALIBRATION.slope, [0, 1])
-            scores = Scores(
-                tuple(r.id for r in records), tasks_of(outputs), logits, dict.fromkeys(outputs, CALIBRATION)
-            )
+                logits[output] = (calibrated - CALIBRATION.intercept) / CALIBRATION.slope
+            scores = Scores(tuple(r.id for r in records), logits, dict.fromkeys(outputs, CALIBRATION))
             scores.save(layout.side_logits(folder, part) / f"{name}.json")
 
 
@@ -170,7 +169,7 @@ def test_profanity_is_reported_only_for_a_model_that_has_it():
 
 
 def test_macro_f1_on_kmhas_is_over_the_labels_that_the_model_has():
-    truth, margins = map(np.array, zip(*map(on_kmhas, [*TARGETS, "profanity", "toxic"]), strict=True))
+    truth, margins = map(np.array, zip(*map(on_kmhas, [*KMHAS_TARGETS, "profanity", "toxic"]), strict=True))
     truth[-1], margins[-1] = ~truth[-1], -margins[-1]
     nine = f1_score(truth.T, margins.T >= 0, average="macro", zero_division=0)
     is_hate, hate = on_kmhas("hate")

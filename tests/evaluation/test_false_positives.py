@@ -119,6 +119,6 @@ def test_subgroup_aucs():
 
 
 def test_logits_of_other_rows_are_refused():
-    scores = Scores(tuple(record.id for record in NEWS[::-1]), {}, {"binary": np.zeros((4, 2))})
+    scores = Scores(tuple(record.id for record in NEWS[::-1]), {"hate": np.zeros(4)})
     with pytest.raises(OhaeError, match="old was scored on other rows"):
         SUITE.sets["news"].margins(scores, "old")

@@ -9,13 +9,12 @@ import ohae
 from ohae.corpora import written
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
+from ohae.evaluation.calibration import calibrated, fitted_output
 from ohae.evaluation.suite import EvaluationSettings, Suite
-from ohae.metrics.calibration import calibrated, fitted_output
 from ohae.metrics.intervals import BootstrapSettings
-from ohae.models.loading import load_classifier
-from ohae.models.outputs import Output
+from ohae.models.levels import OutputSettings
+from ohae.models.loading import load_scorer
 from ohae.models.scores import Scores
-from ohae.outputs import tasks_of
 from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
 from ohae.pipeline.release_rule import best_share, rule_terms
 from ohae.pipeline.release_scores import release_scorer
@@ -57,10 +56,8 @@ def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",), **f
 
 def scores_of(suite, margins, outputs=("hate",)):
     """Every output gets the same margins."""
-    tasks = tasks_of(outputs)
-    logits = {name: np.column_stack([np.zeros(len(values)), values]) for name, values in margins.items()}
     ids = {name: tuple(record.id for record in each.records) for name, each in suite.sets.items()}
-    return {name: Scores(ids[name], tasks, dict.fromkeys(tasks, logits[name])) for name in margins}
+    return {name: Scores(ids[name], dict.fromkeys(outputs, np.array(margins[name], float))) for name in margins}
 
 
 def test_the_rule_weighs_auc_false_positives_and_restyled_recall_and_skips_a_term_without_a_set():
@@ -94,7 +91,7 @@ def test_each_output_is_calibrated_on_the_rows_that_have_its_label():
     outputs = calibrated(suite, scores, "platt", "half")["valid"].outputs
     # With no signal, the intercept is the log-odds of the output's share. `hate` follows the main corpus alone.
     assert [outputs[name].intercept for name in ("hate", "profanity")] == pytest.approx([0, np.log(3)], abs=0.01)
-    assert outputs["age"] == Output()
+    assert outputs["age"] == OutputSettings()
 
 
 def test_a_threshold_suits_every_corpus_and_not_only_the_main_one():
@@ -150,8 +147,8 @@ def test_the_look_alikes_teach_the_linear_member_a_harmless_word_that_holds_a_sw
     known = rows(["시발", "시발 뭐야"] * 9, labels={"hate": True}) + rows(ENDINGS, labels={"hate": False})
     settings = BlendSettings(shares=[0.5], least_gain=0, linear={"rows": 50_000, "look_alike_weight": weight})
     member, _ = fit_ngram_member(known, ["hate"], settings, lambda: RESOURCES)
-    [[absent, present]] = member.logits(["시발점"])["binary"]
-    assert (present < absent) == bool(weight)
+    [[margin]] = member.margins(["시발점"])
+    assert (margin < 0) == bool(weight)
 
 
 @pytest.mark.parametrize(
@@ -165,7 +162,7 @@ def test_the_look_alikes_teach_the_linear_member_a_harmless_word_that_holds_a_sw
 def test_the_saved_model_scores_as_the_rule_decided(shares, member, tmp_path):
     settings = SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0, **member)})
     suite = suite_of([f"{text} {INSULT}" for text in ENDINGS], ENDINGS, polite=[f"{INSULT}입니다"])
-    encoder, records = load_classifier(tiny_model(tmp_path / "random")), suite.sets["valid"].records
+    encoder, records = load_scorer(tiny_model(tmp_path / "random")), suite.sets["valid"].records
     scores = {name: Scores.of(encoder, each.records) for name, each in suite.sets.items()}
     released = release_model(
         tmp_path / "random", records, lambda: RESOURCES, suite, scores, settings, tmp_path / "release"

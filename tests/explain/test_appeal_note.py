@@ -7,7 +7,8 @@ import pytest
 import ohae
 from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import open_detector
-from ohae.models.saved import update_manifest
+from ohae.models.levels import OutputSettings
+from ohae.models.saved import set_outputs, update_manifest
 from ohae.moderate.appeal import appeal_note
 from ohae.moderate.decision import Finding, Verdict, verdict_of
 from support.tiny import INSULT, tiny_ngram
@@ -56,7 +57,7 @@ def test_a_comment_cannot_add_a_line_or_reach_the_terminal():
 def blend(tmp_path):
     tiny_ngram(tmp_path / "members/ngram")
     save_combined(
-        tmp_path / "secret", [Combination(task="binary", rule="logits", weights={"ngram": 1})], tmp_path / "members"
+        tmp_path / "secret", [Combination(task="hate", rule="logits", weights={"ngram": 1})], tmp_path / "members"
     )
     return tmp_path / "secret"
 
@@ -68,8 +69,8 @@ def test_the_version_follows_the_manifests_and_not_the_folder(blend, tmp_path):
     first = version(blend)
     assert re.fullmatch("[0-9a-f]{8}", first)
     assert version(shutil.copytree(blend, tmp_path / "moved")) == first
-    update_manifest(blend, threshold=0.6)
-    update_manifest(tmp_path / "moved/members/ngram", threshold=0.6)
+    set_outputs(blend, {"hate": OutputSettings(threshold=0.6)})
+    set_outputs(tmp_path / "moved/members/ngram", {"hate": OutputSettings(threshold=0.6)})
     assert len({first, version(blend), version(tmp_path / "moved")}) == 3
 
 

@@ -6,9 +6,9 @@ from captum.attr import FeatureAblation
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.explain.hierarchy import explain
 from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
-from ohae.models import windows
 from ohae.models.detector import open_detector
-from ohae.models.loading import load_classifier
+from ohae.models.encoder import tokens as windows
+from ohae.models.loading import load_scorer
 from support.tiny import tiny_checkpoint, tiny_model
 from support.toys import WordModel, add_sampler
 
@@ -54,7 +54,7 @@ def test_a_network_gives_the_same_values_at_any_batch_size(encoder, monkeypatch,
 @pytest.mark.parametrize(("model_type", "pooling"), [("bert", "mean"), ("bert", "cls"), ("xlm-roberta", "cls")])
 def test_with_no_neighbours_every_level_equals_captums_feature_ablation(tmp_path, model_type, pooling):
     folder = tiny_model(tmp_path / "model", pooling=pooling, checkpoint=tiny_checkpoint(tmp_path / "start", model_type))
-    model = load_classifier(folder)
+    model = load_scorer(folder)
     tokenizer, network = model.encoder.tokenizer, model.network.cpu()
     encoded = tokenizer(TEXT, return_offsets_mapping=True, return_tensors="pt")
     ids, offsets = encoded["input_ids"], encoded["offset_mapping"][0]

@@ -7,10 +7,9 @@ from transformers import AutoModel, AutoTokenizer
 
 from ohae.corpora.published import fetch
 from ohae.errors import OhaeError
-from ohae.models.checkpoints import prepare_encoder
-from ohae.models.encoder import EncoderClassifier
+from ohae.models.encoder.checkpoints import prepare_encoder
+from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.settings import Architecture, EncoderSettings
-from ohae.outputs import tasks_of
 from support import checkpoints
 
 
@@ -89,7 +88,7 @@ def test_more_layers_than_there_are_is_refused(tmp_path):
 
 def test_a_saved_encoder_is_a_checkpoint_with_its_tuned_weights(tmp_path):
     architecture = Architecture(pooling="mean", head="linear", dropout=0)
-    model = EncoderClassifier(checkpoints.prepared("klue_bert", tmp_path), architecture, tasks_of(["hate"]))
+    model = EncoderScorer(checkpoints.prepared("klue_bert", tmp_path), architecture, ["hate"])
     with torch.no_grad():
         model.network.transformer.embeddings.LayerNorm.bias += 1
     model.save(tmp_path / "saved")

@@ -3,18 +3,20 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import CLASSES, class_indices
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.loading import load_classifier
-from ohae.models.ngram import NgramClassifier
+from ohae.models.boosted import fit_trees, save_boosted, tree_logits
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.encoder.tokens import worst_windows
+from ohae.models.loading import load_scorer
+from ohae.models.ngram import jamo
 from ohae.models.settings import Architecture, BoostSettings, NgramSettings
-from ohae.models.trees import fit_trees, save_boosted, tree_logits
-from ohae.models.windows import worst_windows
+from ohae.training.ngram import fit_ngram
 from support import checkpoints
 
 TEXTS = ["오늘 친구와 여자 배구를 봤다", "좋다", "노인 복지관에 새 강좌가 열렸습니다"]
@@ -29,7 +31,7 @@ def encoders(tmp_path_factory):
 
 def untrained(folder, **architecture):
     torch.manual_seed(0)
-    return EncoderClassifier(
+    return EncoderScorer(
         folder, Architecture(**{"pooling": "mean", "head": "linear", "dropout": 0.1} | architecture), TASKS
     )
 
@@ -39,8 +41,8 @@ def untrained(folder, **architecture):
 def test_a_saved_model_scores_the_same_after_it_is_moved(encoders, tmp_path, kind, head):
     model = untrained(encoders[kind], pooling="cls", head=head)
     model.save(tmp_path / "saved")
-    loaded = load_classifier((tmp_path / "saved").rename(tmp_path / "moved"))
-    assert loaded.tasks == TASKS
+    loaded = load_scorer((tmp_path / "saved").rename(tmp_path / "moved"))
+    assert loaded.heads == TASKS
     np.testing.assert_array_equal(loaded.logits(TEXTS)["hate"], model.logits(TEXTS)["hate"])
     assert {path.suffix for path in (tmp_path / "moved").iterdir()} == {".json", ".safetensors"}
 
@@ -105,12 +107,13 @@ def labelled_records():
 def test_a_saved_ngram_model_gives_scikit_learns_probabilities(tmp_path, task):
     records = labelled_records()
     settings = NgramSettings(shortest=2, longest=3, min_texts=2, inverse_penalty=4, balanced=False)
-    model = NgramClassifier.fit(records, list(TASKS), settings)
+    model = fit_ngram(records, TASKS, settings)
     model.save(tmp_path)
-    features = model.vectorizer.transform([record.text for record in records])
+    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3), preprocessor=jamo, sublinear_tf=True, min_df=2)
+    features = vectorizer.fit_transform([record.text for record in records])
     expected = LogisticRegression(C=4, max_iter=1000).fit(features, class_indices(records, task))
-    ours = torch.tensor(load_classifier(tmp_path).logits(TEXTS)[task]).softmax(dim=1)
-    np.testing.assert_allclose(ours, expected.predict_proba(model.vectorizer.transform(TEXTS)), atol=1e-6)
+    ours = torch.tensor(load_scorer(tmp_path).logits(TEXTS)[task]).softmax(dim=1)
+    np.testing.assert_allclose(ours, expected.predict_proba(vectorizer.transform(TEXTS)), atol=1e-6)
     hidden = model.logits(TEXTS[:1], [[(7, 9)]])[task]
     np.testing.assert_allclose(hidden, model.logits(["오늘 친구와 배구를 봤다"])[task])
 
@@ -124,7 +127,7 @@ def test_a_boosted_model_holds_its_encoder_and_fits_its_rows(encoders, tmp_path)
     trees = {task: fit_trees(features, class_indices(records, task), len(TASKS[task]), settings) for task in TASKS}
     save_boosted(tmp_path / "boosted", tmp_path / "encoder", trees)
     shutil.rmtree(tmp_path / "encoder")
-    logits = load_classifier(tmp_path / "boosted").logits(texts)
+    logits = load_scorer(tmp_path / "boosted").logits(texts)
     for task in TASKS:
         np.testing.assert_allclose(logits[task], tree_logits(trees[task], features))
         assert (logits[task].argmax(axis=1) == class_indices(records, task)).mean() > 0.95
@@ -135,11 +138,11 @@ def test_a_cut_off_file_is_reported_as_damage(encoders, tmp_path, name):
     untrained(encoders["klue_bert"]).save(tmp_path)
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:40])
     with pytest.raises(OhaeError, match=r"damaged|ohae.json is not valid JSON"):
-        load_classifier(tmp_path)
+        load_scorer(tmp_path)
 
 
 def test_a_newer_format_asks_for_an_upgrade(encoders, tmp_path):
     untrained(encoders["klue_bert"]).save(tmp_path)
     write_json(tmp_path / "ohae.json", read_json(tmp_path / "ohae.json") | {"format_version": 99})
     with pytest.raises(OhaeError, match="format 99: upgrade"):
-        load_classifier(tmp_path)
+        load_scorer(tmp_path)

@@ -12,11 +12,11 @@ from transformers import pipeline
 from ohae.corpora.tasks import CLASSES
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
-from ohae.models import hugging_face
 from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import Detector, open_detector
-from ohae.models.loading import load_classifier
-from ohae.models.outputs import Output
+from ohae.models.encoder import hugging_face
+from ohae.models.levels import OutputSettings
+from ohae.models.loading import load_scorer
 from ohae.models.saved import set_outputs
 from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model, tiny_ngram
 from support.toys import WordModel
@@ -27,7 +27,7 @@ MANY = ("clean", "여성/가족", "Insult")
 
 @pytest.fixture(scope="module")
 def member(tmp_path_factory):
-    return tiny_model(tmp_path_factory.mktemp("members") / "one", ("gender", "bias", "hate"))
+    return tiny_model(tmp_path_factory.mktemp("members") / "one", CLASSES)
 
 
 @pytest.fixture
@@ -67,8 +67,8 @@ def test_a_saved_model_brings_its_threshold_and_sampler(tmp_path):
     detector = open_detector(str(folder))
 
     assert (detector.threshold, detector.sampler) == (0.8, folder.resolve() / "sampler")
-    assert detector.classifier.tasks == {"binary": ("not_hate", "hate")}
-    logits = load_classifier(folder).logits(TEXTS)["binary"]
+    assert detector.outputs == ("hate",)
+    logits = load_scorer(folder).logits(TEXTS)["hate"]
     assert detector.margins(TEXTS) == pytest.approx(logits[:, 1] - logits[:, 0])
     assert detector.scores([]).shape == (0,)
 
@@ -78,30 +78,33 @@ def test_a_saved_model_brings_its_threshold_and_sampler(tmp_path):
     [({}, "hate", [1, 2]), ({"hate_labels": "HATE"}, "hate", [2]), ({"task": "gender"}, "gender", [1])],
 )
 def test_a_score_is_the_probability_of_the_chosen_classes(member, options, task, columns):
-    expected = softmax(load_classifier(member).logits(TEXTS)[task], axis=1)[:, columns].sum(axis=1)
+    expected = softmax(load_scorer(member).logits(TEXTS)[task], axis=1)[:, columns].sum(axis=1)
     assert open_detector(member, **options).scores(TEXTS) == pytest.approx(expected)
 
 
 def test_each_output_has_its_own_calibration_and_threshold(tmp_path):
-    tiny_model(tmp_path, ("binary", "binary_gender"))
-    settings = {"hate": Output(slope=2, intercept=-1, threshold=0.3), "gender": Output(slope=0.5, threshold=0.9)}
+    tiny_model(tmp_path, ("hate", "gender"))
+    settings = {
+        "hate": OutputSettings(slope=2, intercept=-1, threshold=0.3),
+        "gender": OutputSettings(slope=0.5, threshold=0.9),
+    }
     set_outputs(tmp_path, settings)
-    hate, gender = (np.diff(logits)[:, 0] for logits in load_classifier(tmp_path).logits(TEXTS).values())
+    hate, gender = (np.diff(logits)[:, 0] for logits in load_scorer(tmp_path).logits(TEXTS).values())
     expected = {"hate": 2 * hate - 1, "gender": gender / 2}
 
-    for task, output in [(None, "hate"), ("hate", "hate"), ("binary", "hate"), ("gender", "gender")]:
+    for task, output in [(None, "hate"), ("hate", "hate"), ("gender", "gender")]:
         detector = open_detector(tmp_path, task=task)
         assert detector.thresholds == {"hate": 0.3, "gender": 0.9}
-        assert detector.all_margins(TEXTS) == {name: pytest.approx(values) for name, values in expected.items()}
+        assert detector.margin_table(TEXTS) == pytest.approx(np.column_stack(list(expected.values())))
         assert detector.threshold == settings[output].threshold
         assert detector.scores(TEXTS) == pytest.approx(expit(expected[output]))
-    assert open_detector(tmp_path, ["not_hate"]).margins(TEXTS) == pytest.approx(-expected["hate"])
+    assert "its harmless one" in refusal(tmp_path, ["not_hate"])
     assert "'hate', 'gender'" in refusal(tmp_path, task="toxic")
 
 
 @pytest.mark.parametrize("weight", [np.nan, np.inf])
 def test_a_score_that_is_not_finite_is_refused(weight):
-    detector = Detector("broken", WordModel({"친구": weight}), 0.5, None)
+    detector = Detector("broken", WordModel({"친구": weight}))
     assert detector.scores(["우리"]).tolist() == [0.5]
     with pytest.raises(OhaeError, match=r"broken .* not finite"):
         detector.scores(["우리", "친구"])

@@ -10,17 +10,16 @@ from typer.testing import CliRunner
 
 import ohae
 from ohae.cli.main import app
-from ohae.models import export, tracing
-from ohae.models.binary import HATE_ONLY, Head
-from ohae.models.combined import Combination, save_combined
+from ohae.corpora.tasks import beep_heads
+from ohae.models import export
 from ohae.models.detector import open_detector
-from ohae.models.export.stock import write_transformers_model
-from ohae.models.export.tokenizer import write_tokenizer
-from ohae.models.loading import load_classifier
-from ohae.models.onnx_session import open_session
-from ohae.models.outputs import Output
+from ohae.models.encoder import tracing
+from ohae.models.encoder.export import Head, write_tokenizer, write_transformers_model
+from ohae.models.encoder.exported import open_session
+from ohae.models.encoder.tokens import TextEncoder
+from ohae.models.levels import OutputSettings
+from ohae.models.loading import load_scorer
 from ohae.models.saved import set_outputs, write_manifest
-from ohae.models.tokens import TextEncoder
 from support.checkpoints import BUILDERS, prepared
 from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model
 
@@ -49,7 +48,7 @@ def by_pipeline(folder, label):
 
 
 def test_the_stock_head_scores_alike_in_onnx_and_transformers(tmp_path):
-    model, target = tiny_model(tmp_path / "model", ("gender", "bias"), head="stock"), tmp_path / "out"
+    model, target = tiny_model(tmp_path / "model", beep_heads(["gender", "bias"]), head="stock"), tmp_path / "out"
     (model / "README.md").write_text("# The card\n", encoding="utf-8")
     target.mkdir()
     (target / "notes.txt").write_text("mine", encoding="utf-8")
@@ -68,9 +67,12 @@ def test_the_stock_head_scores_alike_in_onnx_and_transformers(tmp_path):
 def test_a_large_model_with_another_head_is_exported_as_onnx_with_every_output(tmp_path, monkeypatch):
     monkeypatch.setattr(tracing, "_LARGEST_INLINE_BYTES", 0)
     checkpoint, target = BUILDERS["multilingual"](tmp_path / "checkpoint"), tmp_path / "out"
-    tasks = ("binary", "binary_toxic")
+    tasks = ("hate", "toxic")
     model = tiny_model(tmp_path / "model", tasks, head="two_layer", pooling="mean", checkpoint=checkpoint)
-    set_outputs(model, {"hate": Output(slope=3, intercept=1), "toxic": Output(slope=2, intercept=-1, threshold=0.25)})
+    set_outputs(
+        model,
+        {"hate": OutputSettings(slope=3, intercept=1), "toxic": OutputSettings(slope=2, intercept=-1, threshold=0.25)},
+    )
     assert "model.onnx.data" in export.export_model(model, target, task="toxic")
 
     hate, toxic = np.transpose(by_onnx(target, "scores")).tolist()
@@ -90,9 +92,9 @@ def test_a_large_model_with_another_head_is_exported_as_onnx_with_every_output(t
 @pytest.mark.parametrize("model_type", ["electra", "roberta", "xlm-roberta"])
 def test_every_stock_head_loads_in_transformers(tmp_path, model_type):
     folder = tiny_model(tmp_path / "model", head="stock", checkpoint=tiny_checkpoint(tmp_path / "start", model_type))
-    model, calibration = load_classifier(folder), Output(slope=2, intercept=-1)
+    model, calibration = load_scorer(folder), OutputSettings(slope=2, intercept=-1)
     set_outputs(folder, {"hate": calibration})
-    write_transformers_model(model, Head("binary", [1], calibration), tmp_path / "out")
+    write_transformers_model(model, Head("hate", [1], calibration), tmp_path / "out")
     write_tokenizer(model.encoder, tmp_path / "out")
     assert by_pipeline(tmp_path / "out", "hate") == predicted(folder)
 
@@ -122,11 +124,7 @@ def test_what_cannot_be_exported_is_refused_by_name(tmp_path):
     assert "not a saved ohae model" in refusal(tiny_classifier(tmp_path / "theirs"))
     assert "has a member, boosted, that has XGBoost trees" in refusal(RELEASED)
     assert f"{RELEASED / 'members/encoder'} or {RELEASED / 'members/ngram'} exports" in refusal(RELEASED)
-    save_combined(
-        tmp_path / "vote", [Combination(task="binary", rule="vote", weights={"ngram": 1})], RELEASED / "members"
-    )
-    assert "not a plain blend" in refusal(tmp_path / "vote")
-    write_manifest(tmp_path / "small", "hashed", HATE_ONLY)
+    write_manifest(tmp_path / "small", "hashed", ["hate"])
     assert "needs no export: it is a hashed model" in refusal(tmp_path / "small")
 
 

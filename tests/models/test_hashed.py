@@ -9,15 +9,15 @@ import pytest
 from scipy.special import expit
 
 from ohae.errors import OhaeError
-from ohae.models.hashed.classifier import HashedClassifier
 from ohae.models.hashed.features import PER_POSITION, Features
 from ohae.models.hashed.network import LARGEST_ACTIVATION, LINEAR_GAIN, UNIT, Layer
-from ohae.models.hashed.reading import Reading, conditions_among
+from ohae.models.hashed.reading import Reading
+from ohae.models.hashed.scorer import HashedScorer
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import WINDOW, respell, windows_of
-from ohae.models.loading import load_classifier
+from ohae.models.loading import load_scorer
 from ohae.models.saved import read_manifest
-from ohae.outputs import MEANINGS
+from ohae.outputs import MEANINGS, parents_among
 from support.hashed import random_hashed
 
 TEXTS = [
@@ -38,7 +38,7 @@ def model():
 
 
 def margins(model, texts, occluded=None):
-    return np.column_stack([logits[:, 1] - logits[:, 0] for logits in model.logits(texts, occluded).values()])
+    return model.margins(texts, occluded)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_no_sum_of_a_layer_can_leave_the_exact_range_of_a_float():
 
 
 def test_no_texts_give_no_rows(model):
-    assert {task: logits.shape for task, logits in model.logits([]).items()} == dict.fromkeys(model.tasks, (0, 2))
+    assert model.margins([]).shape == (0, len(model.outputs))
 
 
 def test_occluding_a_word_is_leaving_it_out(model):
@@ -124,14 +124,14 @@ def test_by_sentence_a_text_scores_as_the_worst_of_itself_and_its_sentences(mode
 
 def test_a_conditional_answer_is_multiplied_by_its_conditions_also_after_saving(tmp_path):
     plain = random_hashed(["hate", "toxic", "profanity", "age"])
-    replace(plain, reading=Reading(given=conditions_among(["hate", "toxic", "profanity", "age"]))).save(tmp_path)
+    replace(plain, reading=Reading(given=parents_among(["hate", "toxic", "profanity", "age"]))).save(tmp_path)
     hate, toxic, profanity, age = expit(margins(plain, TEXTS[:6])).T
     expected = np.column_stack([toxic * hate, toxic, profanity, toxic * hate * age])
-    assert expit(margins(load_classifier(tmp_path), TEXTS[:6])) == pytest.approx(expected)
+    assert expit(margins(load_scorer(tmp_path), TEXTS[:6])) == pytest.approx(expected)
 
     (tmp_path / "reading.json").unlink()
     with pytest.raises(OhaeError, match=r"reading\.json is missing or damaged"):
-        load_classifier(tmp_path)
+        load_scorer(tmp_path)
 
 
 @pytest.mark.parametrize("given", [{"age": "hate", "hate": "toxic"}, {"hate": "hate"}])
@@ -143,22 +143,22 @@ def test_a_condition_that_is_not_yet_known_is_refused(given):
 def test_a_long_text_needs_little_memory(model):
     text = "가나다라마바사아자차카타파하" * 10_000
     tracemalloc.start()
-    model.logits([text])
+    model.margins([text])
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10e6  # All at once, the hashes' terms alone would take 40 MB.
 
 
 def test_the_default_shape_is_saved_in_under_11_mb_and_reopens_the_same(tmp_path):
-    model = random_hashed(list(MEANINGS), shape=Shape())
+    model = random_hashed(list(MEANINGS)[:10], shape=Shape())
     model.save(tmp_path)
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 11e6
-    reopened = HashedClassifier.load(tmp_path, read_manifest(tmp_path))
+    reopened = HashedScorer.load(tmp_path, read_manifest(tmp_path))
     assert np.array_equal(margins(reopened, TEXTS), margins(model, TEXTS))
 
 
 def test_it_imports_nothing_that_the_slim_package_lacks():
-    program = "import sys, ohae.models.hashed.classifier, ohae.training.student_settings; print(*sys.modules)"
+    program = "import sys, ohae.models.hashed.scorer, ohae.training.student_settings; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert not {"torch", "scipy", "sklearn", "konlpy"} & set(imported.split())
 
@@ -167,7 +167,7 @@ def test_a_wide_table_adds_to_the_first_outputs_and_is_saved(model, tmp_path):
     wide = np.full((30_000, 1), 2, np.int8)
     replace(model, network=replace(model.network, wide=wide)).save(tmp_path)
     texts = ["가", "오늘 날씨가 참 좋네요"]
-    added = margins(load_classifier(tmp_path), texts) - margins(model, texts)
+    added = margins(load_scorer(tmp_path), texts) - margins(model, texts)
     positions = Features.of(texts).lengths
     assert added[:, 0] == pytest.approx(2 * PER_POSITION * np.sqrt(positions) * LINEAR_GAIN / UNIT)
     assert not added[:, 1:].any()

@@ -10,11 +10,11 @@ import pytest
 from onnx import helper, numpy_helper
 
 from ohae.errors import OhaeError
-from ohae.models import quantised
 from ohae.models.detector import open_detector
-from ohae.models.int8_graph import quantise_graph
-from ohae.models.onnx_session import INPUTS, TokenGraph, open_session
-from ohae.models.tracing import TracingError
+from ohae.models.encoder import quantised
+from ohae.models.encoder.exported import INPUTS, TokenGraph, open_session
+from ohae.models.encoder.int8_graph import quantise_graph
+from ohae.models.encoder.tracing import TracingError
 from support.tiny import tiny_classifier, tiny_model, tiny_ngram
 
 BLEND = Path(__file__).parents[1] / "releases/0.1/model"
@@ -73,7 +73,7 @@ def test_a_blend_and_its_boosted_member_are_traced_once(cache, monkeypatch, capl
 
     monkeypatch.setattr(quantised, "trace", untraceable)
     assert open_detector(BLEND, quantise=True).margins(TEXTS).tolist() == rough.tolist()
-    boosted = [open_detector(BLEND / "members/boosted", quantise=choice).classifier.model for choice in (False, True)]
+    boosted = [open_detector(BLEND / "members/boosted", quantise=choice).scorer for choice in (False, True)]
     exact, rough = (model.encoder.window_features(TEXTS)[0] for model in boosted)
     assert 0 < np.abs(rough - exact).max() < 0.2
     assert "it was traced" not in caplog.text
@@ -90,7 +90,7 @@ def test_a_hugging_face_classifier_is_quantised_even_without_a_cache(tmp_path, c
 
 def test_the_cache_follows_the_weights_and_not_the_folder(tmp_path):
     def key(folder, nudge=0):
-        model = open_detector(folder).classifier.model
+        model = open_detector(folder).scorer
         next(model.network.parameters()).detach()[0, 0] += nudge
         return quantised._cache_key(model)
 

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
-from ohae.models import packaged
+from ohae.models import loading
 from ohae.moderate.prediction import open_once
 from support.toys import saved_word_model
 
@@ -16,7 +16,7 @@ def word_model(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder_with_a_packaged_toy(word_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(packaged, "FOLDER", word_model)
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", word_model)
     monkeypatch.chdir(tmp_path)
     yield
     open_once.cache_clear()

@@ -82,8 +82,8 @@ def test_the_saved_model_keeps_the_rate_and_has_two_levels(run, word_model):
     with Path("sheet.csv").open(encoding="utf-8-sig") as file:
         assert [row["action"] for row in csv.DictReader(file)] == [r.action for r in rows[:200] if r.action != "keep"]
 
-    run("calibrate site site.txt --output one_level")
-    assert ohae.load("one_level").predict("안녕")[0].action is None
+    run("calibrate site site.txt --output again")
+    assert {row.action for row in ohae.load("again").predict(harmless_comments(999))} == {"keep", "review", "hide"}
 
 
 def test_other_outputs_rise_only_if_they_must_and_task_leaves_them_alone():

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ohae.corpora.records import read_records
-from ohae.models.loading import load_classifier
+from ohae.models.loading import load_scorer
 from ohae.text.normalise import fingerprint
 from support import checkpoints
 from support.project import ROOT, Project
@@ -95,7 +95,7 @@ def test_no_held_out_sentence_is_in_any_training_input(project):
 
 
 def test_a_saved_ensemble_predicts_what_was_reported_after_it_is_moved(project, tmp_path):
-    model = load_classifier(shutil.copytree(project.folder / "data/models/ensembles/hate", tmp_path / "moved"))
+    model = load_scorer(shutil.copytree(project.folder / "data/models/ensembles/hate", tmp_path / "moved"))
     texts = [record.text for record in read_records(project.folder / "data/comments/tasks/dev.jsonl")]
     reported = project.json("data/logits/ensembles/hate/selected/dev.json")["logits"]["hate"]
     assert model.logits(texts)["hate"].argmax(axis=1).tolist() == [row.index(max(row)) for row in reported]

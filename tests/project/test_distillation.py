@@ -6,9 +6,8 @@ from scipy.special import logit
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
-from ohae.models.outputs import Output
+from ohae.models.levels import OutputSettings
 from ohae.models.scores import Scores
-from ohae.outputs import tasks_of
 from ohae.pipeline.distillation import harmless_texts, inherited_table, soft_targets, transfer_texts
 from ohae.pipeline.release_settings import PackagedSettings
 from ohae.training.linear import fit_linear
@@ -23,16 +22,14 @@ def row(text, **tags):
 def test_a_target_is_the_calibrated_score_moved_towards_any_label_by_the_rows_weight():
     records = [row("가"), row("나").labelled(hate=True), row("다", weight=0.5).labelled(hate=True, toxic=False)]
     records.append(row("라", weight=4).labelled(hate=False))
-    tasks = tasks_of(["hate", "toxic"])
-    logits = dict.fromkeys(tasks, np.array([[0, logit(0.2)]] * 4))
-    teacher = Scores((), tasks, logits, {"toxic": Output(intercept=-logit(0.2))})
+    logits = dict.fromkeys(["hate", "toxic"], np.full(4, logit(0.2)))
+    teacher = Scores((), logits, {"toxic": OutputSettings(intercept=-logit(0.2))})
     expected = [[0.2, 0.5], [0.6, 0.5], [0.4, 0.375], [0.1, 0.5]]
     assert soft_targets(records, teacher, 0.5, 1) == pytest.approx(np.array(expected))
 
 
 def test_a_temperature_of_a_half_squares_the_odds_before_the_label_is_mixed_in():
-    tasks = tasks_of(["hate"])
-    teacher = Scores((), tasks, dict.fromkeys(tasks, np.log([[1, 3], [2, 1]])), {})
+    teacher = Scores((), {"hate": np.log([3, 0.5])})
     targets = soft_targets([row("가"), row("나").labelled(hate=True)], teacher, 0.5, 0.5)
     assert targets == pytest.approx(np.array([[0.9], [0.6]]))
 
@@ -66,7 +63,7 @@ def test_a_pool_sentence_is_also_taught_as_harmless_with_a_keyword_in_it():
 
 def test_a_source_may_have_its_own_share_of_the_label():
     records = [Record(source, "1", "가").labelled(hate=True) for source in ("written", "other")]
-    teacher = Scores(("1", "2"), tasks_of(["hate"]), {"binary": np.zeros((2, 2))})
+    teacher = Scores(("1", "2"), {"hate": np.zeros(2)})
     assert soft_targets(records, teacher, 0.2, 1, {"written": 0.8}).ravel() == pytest.approx([0.9, 0.6])
 
 

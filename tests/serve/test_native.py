@@ -9,7 +9,7 @@ import pytest
 
 import ohae
 from ohae.models.detector import open_detector
-from ohae.models.outputs import Output
+from ohae.models.levels import OutputSettings
 from ohae.models.saved import set_outputs
 from support.hashed import random_hashed
 from support.serving import WordWeights, logistic
@@ -50,8 +50,8 @@ def test_a_threshold_is_that_of_the_chosen_output_alone(served):
 def test_a_requests_task_is_the_same_as_opening_the_model_with_it(serve, tmp_path):
     random_hashed().save(tmp_path)
     levels = {
-        "hate": Output(threshold=1.0, review_threshold=0.0),
-        "toxic": Output(threshold=1.0, review_threshold=0.999),
+        "hate": OutputSettings(threshold=1.0, review_threshold=0.0),
+        "toxic": OutputSettings(threshold=1.0, review_threshold=0.999),
     }
     set_outputs(tmp_path, levels)
     server = serve(open_detector(tmp_path))

@@ -94,7 +94,7 @@ BUILDERS = {build.__name__: build for build in (klue_bert, kcelectra, klue_rober
 
 
 def prepared(kind, folder, **settings):
-    from ohae.models.checkpoints import prepare_encoder
+    from ohae.models.encoder.checkpoints import prepare_encoder
     from ohae.models.settings import EncoderSettings
 
     checkpoint = BUILDERS[kind](folder / f"{kind}-checkpoint")

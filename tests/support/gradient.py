@@ -5,8 +5,8 @@ from pathlib import Path
 
 import torch
 
-from ohae.models import inference
-from ohae.models.network import Network
+from ohae.models.encoder import inference
+from ohae.models.encoder.network import Network
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
 from ohae.training.optimiser import Optimiser
@@ -21,7 +21,7 @@ def first_gradient(encoder, alpha, occurrences, monkeypatch):
     monkeypatch(Network, "train", lambda network, mode=True: torch.nn.Module.train(network, False))
     monkeypatch(Optimiser, "update", lambda o, _: gradients.append(torch.cat([p.grad.flatten() for p in o.parameters])))
     soc = Soc(keywords="toy", alpha=alpha, occurrences=occurrences)
-    train(encoder, ["binary"], RECORDS[1:], RECORDS, settings(epochs=1, batch_size=15, dropout=0), 0, [soc])
+    train(encoder, ["hate"], RECORDS[1:], RECORDS, settings(epochs=1, batch_size=15, dropout=0), 0, [soc])
     return gradients[0]
 
 

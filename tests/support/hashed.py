@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ohae.models.hashed.classifier import HashedClassifier, rarity_in
 from ohae.models.hashed.network import Layer, Network
+from ohae.models.hashed.scorer import HashedScorer, rarity_in
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import respell
-from ohae.outputs import tasks_of
 
 SMALL = Shape(rows=8000, dimension=16, channels=24, hidden=32, buckets=2**17)
 
 
 def random_hashed(
     outputs: Sequence[str] = ("hate", "toxic"), corpus: Sequence[str] = ("안녕",), shape: Shape = SMALL
-) -> HashedClassifier:
+) -> HashedScorer:
     """Its margins are arbitrary, and mostly within 1 of 0. `corpus` decides which n-grams count as common."""
     rng = np.random.default_rng(0)
     table = rng.integers(-10, 11, (shape.rows, shape.dimension + len(outputs)), np.int8)
@@ -26,4 +25,4 @@ def random_hashed(
         for size in sizes
     )
     rarity = rarity_in([respell(text) for text in corpus], shape.buckets)
-    return HashedClassifier(tasks_of(outputs), Network(shape, table, layers), rarity)
+    return HashedScorer(tuple(outputs), Network(shape, table, layers), rarity)

@@ -6,8 +6,7 @@ import threading
 import numpy as np
 
 from ohae.models.detector import Detector
-from ohae.models.function import without_occluded
-from ohae.outputs import task_of, tasks_of
+from ohae.models.protocol import without_occluded
 
 WEIGHTS = {
     "hate": {"몰아내자": 6},
@@ -26,24 +25,21 @@ class WordWeights:
     """An output's margin is the bias plus the weights of the words in the text. It fails on 고장."""
 
     def __init__(self, weights=WEIGHTS):
-        self.weights, self.tasks = weights, tasks_of(weights)
+        self.weights, self.outputs = weights, tuple(weights)
         self.batches = []
         self.entered, self.free = threading.Event(), threading.Event()
         self.free.set()
 
-    def logits(self, texts, occluded=None):
+    def margins(self, texts, occluded=None):
         self.batches.append(list(texts))
         self.entered.set()
         assert self.free.wait(60)
         if broken := [text for text in texts if "고장" in text]:
             raise ValueError(f"cannot score {broken[0]}")
         visible = without_occluded(texts, occluded)
-        return {
-            task_of(output): np.array(
-                [[0.0, BIAS + sum(weight for word, weight in words.items() if word in text)] for text in visible]
-            ).reshape(-1, 2)
-            for output, words in self.weights.items()
-        }
+        by_output = self.weights.values()
+        margins = [[BIAS + sum(words[w] for w in words if w in text) for words in by_output] for text in visible]
+        return np.array(margins, float).reshape(-1, len(by_output))
 
     def detector(self):
-        return Detector("/srv/private/toy", self, 0.5, None, "hate", dict.fromkeys(self.weights, 0.5))
+        return Detector("/srv/private/toy", self)

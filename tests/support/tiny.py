@@ -8,14 +8,12 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, BertTokenizer
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import classes_of
-from ohae.models.checkpoints import prepare_encoder
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.ngram import NgramClassifier
+from ohae.models.encoder.checkpoints import prepare_encoder
+from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.settings import Architecture, EncoderSettings, NgramSettings
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
+from ohae.training.ngram import fit_ngram
 
-BINARY = task_of(HATE)
 INSULT = "멍청이"
 """The one word that `tiny_ngram` flags."""
 
@@ -36,15 +34,13 @@ def tiny_classifier(folder, labels=("not_hate", "hate"), *, model_type="bert", *
     return _save(AutoModelForSequenceClassification, folder, model_type, id2label=dict(enumerate(labels)), **config)
 
 
-def tiny_model(folder, tasks=(BINARY,), *, head="linear", pooling="cls", max_tokens=64, checkpoint=None):
+def tiny_model(folder, answers=(HATE,), *, head="linear", pooling="cls", max_tokens=64, checkpoint=None):
     """A saved ohae encoder, with no context sampler."""
     architecture = Architecture(pooling=pooling, head=head, dropout=0, max_tokens=max_tokens)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         checkpoint = checkpoint or tiny_checkpoint(Path(scratch, "checkpoint"))
         prepare_encoder(EncoderSettings(checkpoint=str(checkpoint)), Path(scratch, "encoder"))
-        EncoderClassifier(Path(scratch, "encoder"), architecture, {task: classes_of(task) for task in tasks}).save(
-            folder
-        )
+        EncoderScorer(Path(scratch, "encoder"), architecture, answers).save(folder)
     return folder
 
 
@@ -54,7 +50,7 @@ def tiny_ngram(folder):
     records = [Record("tiny", text, text).labelled(hate=False) for text in harmless]
     records += [Record("tiny", text, f"{text} {INSULT}").labelled(hate=True) for text in harmless]
     settings = NgramSettings(shortest=1, longest=4, min_texts=1, inverse_penalty=100, balanced=False)
-    NgramClassifier.fit(records, [BINARY], settings).save(folder)
+    fit_ngram(records, [HATE], settings).save(folder)
     return folder
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ohae.models.detector import Detector
-from ohae.models.hashed.classifier import CORRECTION_UNIT
 from ohae.models.hashed.features import Features
-from ohae.models.outputs import Output
+from ohae.models.hashed.scorer import CORRECTION_UNIT
+from ohae.models.levels import OutputSettings
 from ohae.models.saved import set_outputs
-from ohae.outputs import HATE, task_of, tasks_of
+from ohae.outputs import HATE
 from support.hashed import SMALL, random_hashed
 
 PIECES = [" 우리", " 오늘", " 친구", " 동네", " 정말", "가", "는", "를"]
@@ -21,14 +21,14 @@ class WordModel:
     """Its margin is the sum of the weights of the visible words, and of the pairs of words that are both visible."""
 
     def __init__(self, weights, pairs=None, token=r"\S+"):
-        self.tasks = tasks_of([HATE])
+        self.outputs = (HATE,)
         self.weights, self.pairs, self.token = weights, pairs or {}, token
         self.calls = []
 
-    def logits(self, texts, occluded=None):
+    def margins(self, texts, occluded=None):
         inputs = [(text, tuple(spans)) for text, spans in zip(texts, occluded or [()] * len(texts), strict=True)]
         self.calls.append(inputs)
-        return {task_of(HATE): np.array([[0.0, self._margin(*each)] for each in inputs])}
+        return np.array([self._margin(*each) for each in inputs], float).reshape(-1, 1)
 
     def _margin(self, text, hidden):
         found = re.finditer(self.token, text)
@@ -37,7 +37,7 @@ class WordModel:
         return together + sum(self.weights.get(word, 0) for word in words)
 
     def detector(self, sampler=None):
-        return Detector("toy", self, 0.5, sampler)
+        return Detector("toy", self, sampler=sampler)
 
 
 def saved_word_model(folder):
@@ -47,14 +47,14 @@ def saved_word_model(folder):
     """
     corrections, known = {}, ["뿌꾸족", " ".join(harmless_comments(400))]
     for output, words in {"hate": ["꺼져"], "toxic": ["꺼져", "바보"]}.items():
-        weights = corrections[task_of(output)] = np.zeros(SMALL.buckets, np.int32)
+        weights = corrections[output] = np.zeros(SMALL.buckets, np.int32)
         for word in words:
             # The n-grams that end on its second syllable wherever it stands, and that no other text here has.
             texts = (word, f"가 {word}요", f"나{word}", f"{word[0]}다", f"라{word[1]}", *known)
             alone, inside, joined, *others = (set(Features.of([text]).buckets(SMALL.buckets).flat) for text in texts)
             weights[list((alone & inside & joined).difference(*others))] = 15 * CORRECTION_UNIT
     replace(random_hashed(), corrections=corrections).save(folder)
-    set_outputs(folder, dict.fromkeys(["hate", "toxic"], Output(intercept=-4.0)))
+    set_outputs(folder, dict.fromkeys(["hate", "toxic"], OutputSettings(intercept=-4.0)))
     return folder
 
 

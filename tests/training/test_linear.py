@@ -5,7 +5,6 @@ import pytest
 from scipy.special import expit
 
 from ohae.corpora.records import Record
-from ohae.models.outputs import margins_of
 from ohae.training.linear import fit_linear
 from ohae.training.linear_settings import LinearSettings
 
@@ -17,7 +16,7 @@ def rows(text, count, source="main", **labels):
 
 
 def scores(model, texts, output="hate"):
-    return expit(margins_of(model.logits(texts), output))
+    return expit(model.margins(texts)[:, model.outputs.index(output)])
 
 
 def test_its_scores_are_the_weighted_shares_of_the_labels():

@@ -5,10 +5,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from ohae.corpora.tasks import beep_heads
 from ohae.errors import OhaeError
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.network import Network
-from ohae.outputs import tasks_of
+from ohae.models.encoder.network import Network
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.heads import heads_of
 from ohae.training.batching import epoch_batches, oversampled
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
@@ -31,7 +32,7 @@ def importance(trained):
 def test_the_penalty_shrinks_a_keywords_importance_and_alpha_zero_does_not(encoder, occurrences):
     def run(*alphas):
         penalties = [Soc(keywords="toy", alpha=a, occurrences=occurrences) for a in alphas]
-        return importance(train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, penalties))
+        return importance(train(encoder, ["hate"], RECORDS, RECORDS, settings(), 0, penalties))
 
     plain = run()
     assert plain > 0.5
@@ -40,10 +41,10 @@ def test_the_penalty_shrinks_a_keywords_importance_and_alpha_zero_does_not(encod
 
 
 def test_effects_match_the_protocol_and_carry_the_gradient_of_both_terms(encoder):
-    model = EncoderClassifier(encoder, settings(), {"binary": ("not_hate", "hate")})
+    model = EncoderScorer(encoder, settings(), {"hate": ("not_hate", "hate")})
     text = PHRASES[0].text
     [effect] = occlusion_effects(model, PHRASES[:1])
-    whole, occluded = np.diff(model.logits([text, text], [[], [(0, 2)]])["binary"])[:, 0]
+    whole, occluded = np.diff(model.logits([text, text], [[], [(0, 2)]])["hate"])[:, 0]
     assert effect.item() == pytest.approx(whole - occluded, abs=1e-5)
     # With a linear head, φ = (w₁ − w₀) · (h − h occluded), so its gradient in w₁ is that difference of features.
     effect.backward()
@@ -55,14 +56,14 @@ def test_effects_match_the_protocol_and_carry_the_gradient_of_both_terms(encoder
 @pytest.mark.parametrize("head", ["two_layer", "stock"])
 def test_each_of_the_papers_architectures_learns_two_tasks(tmp_path, kind, head):
     chosen = settings(pooling="cls", head=head, epochs=40, oversample=True)
-    trained = train(checkpoints.prepared(kind, tmp_path), ["gender", "hate"], RECORDS, RECORDS, chosen, 0)
+    trained = train(checkpoints.prepared(kind, tmp_path), beep_heads(["gender", "hate"]), RECORDS, RECORDS, chosen, 0)
     assert trained.valid["macro_f1"] == 1
 
 
 def test_a_frozen_encoder_is_run_once_and_left_unchanged(encoder, monkeypatch):
     rows_seen, features = [], Network.features
     monkeypatch.setattr(Network, "features", lambda s, ids, mask: rows_seen.append(len(ids)) or features(s, ids, mask))
-    trained = train(encoder, ["binary"], RECORDS, RECORDS[4:12], settings(frozen=True, learning_rate=0.05), 0)
+    trained = train(encoder, ["hate"], RECORDS, RECORDS[4:12], settings(frozen=True, learning_rate=0.05), 0)
     assert sum(rows_seen) == 16 + 8
     assert trained.valid["auc"] == 1
     original = load_file(encoder / "model.safetensors")
@@ -72,17 +73,17 @@ def test_a_frozen_encoder_is_run_once_and_left_unchanged(encoder, monkeypatch):
 
 def test_the_best_validation_is_kept_not_the_last(encoder):
     flipped = [record.labelled(hate=bool(i % 3)) for i, record in enumerate(RECORDS)]
-    trained = train(encoder, ["binary"], RECORDS, flipped, settings(validate_every=1, select_by="auc"), 0)
+    trained = train(encoder, ["hate"], RECORDS, flipped, settings(validate_every=1, select_by="auc"), 0)
     aucs = [point["valid_auc"] for point in trained.curve]
     assert trained.valid["auc"] == max(aucs) > aucs[-1]
-    margins = np.diff(trained.model.logits([record.text for record in flipped])["binary"])[:, 0]
+    margins = np.diff(trained.model.logits([record.text for record in flipped])["hate"])[:, 0]
     hate = np.array([record.labels["hate"] for record in flipped])
     assert (margins[hate][:, None] > margins[~hate]).mean() == pytest.approx(max(aucs))
 
 
 def test_a_loss_that_is_not_finite_stops_training(encoder):
     with pytest.raises(OhaeError, match="not finite at step 1"):
-        train(encoder, ["binary"], RECORDS, RECORDS, settings(), 0, [SimpleNamespace(penalty=lambda _: float("nan"))])
+        train(encoder, ["hate"], RECORDS, RECORDS, settings(), 0, [SimpleNamespace(penalty=lambda _: float("nan"))])
 
 
 def test_the_schedules(encoder):
@@ -114,14 +115,14 @@ def test_length_grouping_uses_every_row_once_with_less_padding():
 def test_a_row_teaches_only_the_outputs_that_it_is_labelled_for():
     labels = [{"hate": True, "toxic": True}, {"toxic": False}, {}]
     rows = [RECORDS[0].tagged(labels=each, weight=weight) for each, weight in zip(labels, (1, 3, 1), strict=True)]
-    weights = target_weights(rows, tasks_of(["hate", "toxic"]), {}, balanced=False)
+    weights = target_weights(rows, heads_of(["hate", "toxic"]), {}, balanced=False)
     assert (2 * weights).tolist() == [[0, 1, 0, 1], [0, 0, 3, 0], [0, 0, 0, 0]]
 
 
 def test_two_outputs_are_learned_from_rows_that_each_have_only_one(encoder):
     # Were a missing label read as "no", two thirds of the rows with 여자 would teach that it is not profane.
     swearing = [r.tagged(labels={"profanity": r.labels["hate"]}) for r in RECORDS]
-    tasks = list(tasks_of(["hate", "profanity"]))
+    tasks = ["hate", "profanity"]
     valid = [r.labelled(profanity=r.labels["hate"]) for r in RECORDS]
     model = train(encoder, tasks, RECORDS * 2 + swearing, valid, settings(epochs=10), 0).model
     for logits in model.logits([record.text for record in RECORDS]).values():

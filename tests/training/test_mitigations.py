@@ -15,9 +15,9 @@ from ohae.corpora.records import Record
 from ohae.text.keywords import KeywordMatcher
 from ohae.training.loop import train
 from ohae.training.mining import MiningSettings, hard_negatives
-from ohae.training.mitigation import Material, Mitigation, Resources, mitigated_rows
+from ohae.training.mitigation import Resources
 from ohae.training.settings import VariantSettings
-from ohae.training.targets import auxiliary_tasks, target_weights
+from ohae.training.targets import auxiliary_heads, target_weights
 from support.shortcut import RECORDS, settings
 from support.tiny import INSULT, tiny_ngram
 
@@ -66,22 +66,22 @@ def test_an_auxiliary_row_teaches_only_the_tasks_that_it_has():
         "auxiliary", [row("댓글", bias="gender").labelled(hate=True)], tags=["bias", "offensive"], extra_rows=9
     )
     rows.sort(key=lambda record: record.text)
-    tasks = auxiliary_tasks(rows)
-    assert tasks == {"bias": ("gender",), "offensive": ("no", "yes")}
-    weights = target_weights(rows, {"binary": ("not_hate", "hate")}, tasks, balanced=False)
+    tasks = auxiliary_heads(rows)
+    assert tasks == {"auxiliary.bias": ("gender",), "auxiliary.offensive": ("no", "yes")}
+    weights = target_weights(rows, {"hate": ("not_hate", "hate")}, tasks, balanced=False)
     assert (3 * weights).tolist() == [[0, 1, 1, 0, 0], [0, 0, 0, 0, 1], [0, 0, 0, 1, 0]]
 
 
 def test_the_model_keeps_no_auxiliary_output(encoder):
-    rows = rows_of("auxiliary", RECORDS, tags=["gender", "offensive"], extra_rows=2)
-    model = train(encoder, ["binary"], rows, RECORDS, settings(epochs=1), 0).model
-    assert {task: logits.shape for task, logits in model.logits(["여자"]).items()} == {"binary": (1, 2)}
+    rows = rows_of("auxiliary", RECORDS, tags=["hate", "offensive"], extra_rows=2)
+    model = train(encoder, ["hate"], rows, RECORDS, settings(epochs=1), 0).model
+    assert {task: logits.shape for task, logits in model.logits(["여자"]).items()} == {"hate": (1, 2)}
 
 
 def test_a_pool_that_is_seen_once_adds_one_epochs_steps(encoder):
     added = [row(f"더한 글 {number}", pool="mined").labelled(hate=False) for number in range(16)]
     rows = rows_of("see_once", RECORDS + added, pools=["mined"])
-    curve = train(encoder, ["binary"], rows, RECORDS, settings(epochs=2, batch_size=8), 0).curve
+    curve = train(encoder, ["hate"], rows, RECORDS, settings(epochs=2, batch_size=8), 0).curve
     assert curve[-1]["step"] == (2 * len(RECORDS) + 16) // 8
 
 
@@ -124,15 +124,6 @@ def test_mining_keeps_only_what_is_flagged_for_its_keyword_alone(tmp_path):
     [mined] = hard_negatives(model, KeywordMatcher([INSULT], {}), limits, pool)
     assert (mined.text, mined.tags["pool"]) == (pool[0].text, "mined")
     assert hard_negatives(model, KeywordMatcher(["노인"], {}), limits, pool) == []
-
-
-def test_a_mitigation_written_for_the_first_release_still_labels_its_rows():
-    class Added(Mitigation):
-        def rows(self, records, material: Material, rng):
-            return [*records, material.domains["conversation"][0].tagged(binary="not_hate")]
-
-    [added] = mitigated_rows([], {"added": Added()}, RESOURCES)
-    assert added.tags == {"labels": {"hate": False}}
 
 
 def test_supplement_caps_weighs_and_marks_each_corpus_by_itself():

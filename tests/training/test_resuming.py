@@ -30,7 +30,7 @@ class Fuse:
 
 def run(encoder, folder, fuse, records=RECORDS, chosen=SETTINGS, seed=0, alpha=0.1):
     penalties = [Soc(keywords="toy", alpha=alpha, occurrences=2), fuse]
-    return train(encoder, ["binary"], records, RECORDS, chosen, seed, penalties, folder)
+    return train(encoder, ["hate"], records, RECORDS, chosen, seed, penalties, folder)
 
 
 @pytest.fixture

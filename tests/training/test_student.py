@@ -21,8 +21,8 @@ def settings(**changes):
     return StudentSettings(**{"shape": SMALL, "epochs": 30, "batch_size": 16, "learning_rate": 0.01} | changes)
 
 
-def scores(model, texts, task="binary"):
-    return 1 / (1 + np.exp(-model.logits(texts)[task][:, 1]))
+def scores(model, texts, task="hate"):
+    return 1 / (1 + np.exp(-model.margins(texts)[:, model.outputs.index(task)]))
 
 
 @pytest.mark.parametrize("shape", [SMALL, UNCONVOLVED, LINEAR])
@@ -65,10 +65,10 @@ def test_a_conditional_student_fits_its_targets_and_never_scores_hate_above_toxi
     texts, targets = ["사과", "바나나"] * 16, [[0.4, 0.8], [0.1, 0.2]] * 16
     model = fit_student(texts, targets, ["hate", "toxic"], settings(conditional=True))
     assert scores(model, texts[:2]) == pytest.approx([0.4, 0.1], abs=0.05)
-    assert scores(model, texts[:2], "binary_toxic") == pytest.approx([0.8, 0.2], abs=0.05)
+    assert scores(model, texts[:2], "toxic") == pytest.approx([0.8, 0.2], abs=0.05)
 
     contradiction = fit_student(texts, [[0.9, 0.1]] * 32, ["hate", "toxic"], settings(conditional=True))
-    assert (scores(contradiction, texts[:2]) < scores(contradiction, texts[:2], "binary_toxic")).all()
+    assert (scores(contradiction, texts[:2]) < scores(contradiction, texts[:2], "toxic")).all()
 
 
 def test_it_follows_soft_targets_and_weights_and_skips_unknown_ones():
@@ -76,7 +76,7 @@ def test_it_follows_soft_targets_and_weights_and_skips_unknown_ones():
     targets = [[0.3, 0.9], [0.3, np.nan], [1, 0.1], [0, 0.1]] * 8
     model = fit_student(texts, targets, ["hate", "toxic"], settings(), weights=[1, 1, 3, 1] * 8)
     assert scores(model, ["사과", "바나나"]) == pytest.approx([0.3, 0.75], abs=0.05)
-    assert scores(model, ["사과", "바나나"], "binary_toxic") == pytest.approx([0.9, 0.1], abs=0.05)
+    assert scores(model, ["사과", "바나나"], "toxic") == pytest.approx([0.9, 0.1], abs=0.05)
 
 
 def test_the_seed_alone_decides_the_model():

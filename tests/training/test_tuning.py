@@ -15,9 +15,9 @@ from ohae.api import training as api_train
 from ohae.api.training import train
 from ohae.cli.train import train as command
 from ohae.corpora.records import Record
-from ohae.models import packaged
+from ohae.models import loading
 from ohae.models.detector import open_detector
-from ohae.models.outputs import Output
+from ohae.models.levels import OutputSettings
 from ohae.models.saved import read_manifest, set_outputs, update_manifest
 from ohae.moderate.corrections.figures import Figures, held_out
 from ohae.moderate.sheets.triage import write_triage
@@ -49,7 +49,10 @@ def scores(model, texts, output="hate"):
 def start(tmp_path_factory):
     folder = tmp_path_factory.mktemp("start")
     random_hashed(corpus=sentences(4000, 0)).save(folder)
-    set_outputs(folder, {"hate": Output(slope=0.5, intercept=-2.0, threshold=0.7), "toxic": Output(threshold=0.9)})
+    set_outputs(
+        folder,
+        {"hate": OutputSettings(slope=0.5, intercept=-2.0, threshold=0.7), "toxic": OutputSettings(threshold=0.9)},
+    )
     update_manifest(folder, allow=["사과나무"], block=["금칙어"])
     (folder / "README.md").write_text(
         f"# Toy\n\n## Data and licences\n\n{CREDIT}\n\n## Old\n\n0.99\n", encoding="utf-8"
@@ -60,7 +63,7 @@ def start(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _packaged(start, monkeypatch):
-    monkeypatch.setattr(packaged, "FOLDER", start)
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", start)
 
 
 def run(*arguments):
@@ -126,12 +129,12 @@ def test_an_unsaved_model_and_a_failed_run_leave_no_files(tmp_path, monkeypatch)
 
 
 def test_a_model_of_another_kind_gets_corrections_beside_it_round_after_round(tmp_path):
-    from ohae.models.ngram import NgramClassifier
     from ohae.models.settings import NgramSettings
+    from ohae.training.ngram import fit_ngram
 
     rows = [Record("toy", text, text).labelled(hate="멍청이" in text) for text in ("너는 멍청이", "너는 친구")]
     settings = NgramSettings(shortest=1, longest=3, min_texts=1, inverse_penalty=100, balanced=False)
-    NgramClassifier.fit(rows, ["binary"], settings).save(tmp_path / "zero")
+    fit_ngram(rows, ["hate"], settings).save(tmp_path / "zero")
     train(["친구 뿌꾸족"], [1], start=tmp_path / "zero", output=tmp_path / "one")
     model = train(["친구 쁘띠충"], [1], start=tmp_path / "one", output=tmp_path / "two")
     texts = ["친구 뿌꾸족", "친구 쁘띠충", "너는 멍청이"]

@@ -7,7 +7,7 @@ import pytest
 import ohae
 from ohae import OhaeError
 from ohae.api.training import train
-from ohae.models import packaged
+from ohae.models import loading
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import read_manifest, update_manifest
 from ohae.training.mitigation import Mitigation
@@ -33,7 +33,7 @@ def tuned(checkpoint, tmp_path_factory):
 
 @pytest.fixture
 def blend(tuned, tmp_path):
-    combination = Combination(task="binary", rule="logits", weights={"encoder": 1})
+    combination = Combination(task="hate", rule="logits", weights={"encoder": 1})
     save_combined(tmp_path / "blend", [combination], Path(tuned.name).parent)
     update_manifest(tmp_path / "blend", block=["금칙어"])
     return tmp_path / "blend"
@@ -52,7 +52,7 @@ def test_a_blend_is_measured_whole_and_its_encoder_is_fine_tuned(blend, tmp_path
 
 def test_with_its_weights_kept_a_blend_takes_a_single_correction(blend, tmp_path, monkeypatch):
     random_hashed(corpus=TEXTS).save(tmp_path / "packaged")
-    monkeypatch.setattr(packaged, "FOLDER", tmp_path / "packaged")
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", tmp_path / "packaged")
     texts = ["뿌꾸족 좋아요", *TEXTS[:2]]
     assert [row.label for row in ohae.load(blend).predict(texts)] == ["not_hate", "hate", "not_hate"]
     model = train(texts[:1], [1], start=blend, keep_weights=True)

@@ -97,7 +97,7 @@ def calibrate(
     detector = model._detector if isinstance(model, Loaded) else open_detector(model, hate_labels, task)
     detector = with_lists(detector, allow, block)
     if output is not None:
-        check_site_model(detector, Path(output), review_fpr is not None)
+        check_site_model(detector, Path(output))
     layout = LabelledLayout(
         column=column,
         label_column="label" if label_column is None else label_column,

@@ -13,7 +13,7 @@ from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.files import check_output_folder, copy_folder
 from ohae.models.detector import open_detector
-from ohae.models.packaged import packaged_folder
+from ohae.models.loading import packaged_folder
 from ohae.models.saved import MANIFEST
 from ohae.moderate.corrections.card import write_tuned_card
 from ohae.moderate.corrections.figures import held_out

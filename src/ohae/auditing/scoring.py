@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from ohae.metrics.rates import Flags
 from ohae.models.detector import Detector
+from ohae.moderate.lists import listed_margins
 from ohae.moderate.prediction import predict
 from ohae.outputs import HATE
 
@@ -29,7 +30,7 @@ def margins_by_text(detector: Detector, texts: Iterable[str]) -> dict[str, float
     with tqdm(total=len(distinct), desc=detector.name, unit=" texts", leave=False, disable=None) as progress:
         for start in range(0, len(distinct), _TEXTS_PER_STEP):
             step = distinct[start : start + _TEXTS_PER_STEP]
-            found.update(zip(step, detector.margins(step).tolist(), strict=True))
+            found.update(zip(step, listed_margins(detector, step).tolist(), strict=True))
             progress.update(len(step))
     return found
 

@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 
 from ohae.errors import OhaeError
 from ohae.missing_library import explaining_missing_library
-from ohae.models.quiet import quieten_hugging_face
+from ohae.models.encoder import quieten_hugging_face
 from ohae.threads import limit_threads
 
 COMMANDS = (

@@ -1,13 +1,13 @@
-"""Tasks: the choices between classes that a classifier makes. They are BEEP!'s three, and one for each output."""
+"""BEEP!'s three tasks, and a record's class in one of them or in an output."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohae.corpora.records import Record
-from ohae.outputs import output_of, tasks_of
+from ohae.models.heads import Heads, output_classes
 
 BeepTask = Literal["gender", "bias", "hate"]
 
@@ -19,19 +19,13 @@ CLASSES: dict[str, tuple[str, ...]] = {
 }
 
 
-def classes_of(task: str) -> tuple[str, ...]:
-    return tasks_of([output])[task] if (output := output_of(task)) else CLASSES[task]
+def beep_heads(tasks: Iterable[str]) -> Heads:
+    return {task: CLASSES[task] for task in tasks}
 
 
-def class_of(record: Record, task: str) -> str | None:
-    """None if the record is not labelled for the task."""
-    if output := output_of(task):
-        return classes_of(task)[record.labels[output]] if output in record.labels else None
-    name: str | None = record.tag(task)
-    return name
-
-
-def class_indices(records: Sequence[Record], task: str) -> NDArray[np.int64]:
-    """-1 for a record that is not labelled for the task."""
-    indices: dict[str | None, int] = {None: -1} | {name: index for index, name in enumerate(classes_of(task))}
-    return np.array([indices[class_of(record, task)] for record in records], dtype=np.int64)
+def class_indices(records: Sequence[Record], name: str, classes: tuple[str, ...] = ()) -> NDArray[np.int64]:
+    """-1 for a record that is not labelled for it. Without `classes`, `name` is one of BEEP!'s tasks."""
+    if classes == output_classes(name):
+        return np.array([record.labels.get(name, -1) for record in records], dtype=np.int64)
+    indices = {None: -1} | {each: index for index, each in enumerate(classes or CLASSES[name])}
+    return np.array([indices[record.tag(name)] for record in records], dtype=np.int64)

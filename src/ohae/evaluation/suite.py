@@ -13,7 +13,7 @@ from ohae.corpora.records import Record
 from ohae.evaluation.resampled_set import ResampledSet
 from ohae.metrics.intervals import BootstrapSettings
 from ohae.metrics.rates import Flags, threshold_at_recall
-from ohae.models.protocol import Classifier, Floats
+from ohae.models.protocol import Floats, Scorer
 from ohae.models.scores import Scores
 from ohae.settings import Settings
 
@@ -110,7 +110,7 @@ class Suite:
         found = threshold_at_recall(reference.is_hate, margins[self.reference], reference.weights, self.settings.recall)
         return found[:, None]
 
-    def margins_of(self, model: Classifier) -> Margins:
+    def margins_of(self, model: Scorer) -> Margins:
         """Score every set, for the `hate` output alone and without calibration."""
         return {name: each.margins(Scores.of(model, each.records), name) for name, each in self.sets.items()}
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
@@ -12,6 +13,7 @@ from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
 from ohae.explain.units import find_tokens
 from ohae.models.detector import Detector
 from ohae.moderate.decision import Verdict, verdict_of
+from ohae.moderate.lists import listed_margins
 from ohae.text.normalise import Span
 
 _ROUNDS = 10
@@ -48,7 +50,7 @@ def explain(detector: Detector, text: str, *, neighbours: int = 10, samples: int
     check_sampling(neighbours, samples, seed)
     settings = DrawSettings(neighbours=int(neighbours), samples=int(samples), seed=int(seed))
     draw = context_source(detector.sampler, settings)
-    occluder = Occluder(detector.margins)
+    occluder = Occluder(partial(listed_margins, detector))
     levels = agglomerate(find_tokens(occluder, text), (0, len(text)), SpanScorer(occluder, text, draw))
     method: Literal["soc", "occlusion"] = "occlusion" if draw is own_sentence else "soc"
     verdict = verdict_of(detector, text)

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ohae.models.detector import scores_of
+from ohae.models.levels import scores_of
 from ohae.models.protocol import Floats
 
 CONFIDENCE = 0.95

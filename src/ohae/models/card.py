@@ -1,12 +1,13 @@
 """The model card that goes in every saved model's folder."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ohae.corpora.records import Record
+from ohae.errors import OhaeError
 from ohae.files import write_text
-from ohae.models.saved import read_manifest
-from ohae.outputs import HATE, MEANINGS, output_of
+from ohae.models.saved import CARD, read_manifest
+from ohae.outputs import HATE, MEANINGS
 from ohae.settings import Settings
 
 _TASK_MEANINGS = {
@@ -31,8 +32,8 @@ class Provenance(Settings):
     credits: dict[str, str]
     note: str
 
-    def crediting(self, records: Iterable[Record], credits: Mapping[str, str]) -> "Provenance":
-        return self.model_copy(update={"credits": {record.source: credits[record.source] for record in records}})
+    def crediting(self, sources: Iterable[str], credits: Mapping[str, str]) -> "Provenance":
+        return self.model_copy(update={"credits": {source: credits[source] for source in sources}})
 
 
 def write_card(
@@ -40,14 +41,17 @@ def write_card(
 ) -> None:
     manifest = read_manifest(folder)
     outputs = MEANINGS | {HATE: data.hate_means}
-    tasks = {task: classes for task, classes in manifest.tasks.items() if not output_of(task)}
+    tasks = manifest.tasks
     sections = {
         "Outputs": "".join(
-            f"- `{name}`, flagged from {manifest.output(name).threshold}: {outputs.get(name, 'as labelled')}.\n"
-            for name in manifest.output_names
+            f"- `{name}`, flagged from {each.threshold}: {outputs.get(name, 'as labelled')}.\n"
+            for name, each in manifest.outputs.items()
+            if not tasks
         ),
         "Labels": "".join(f"- `{task}` ({', '.join(c)}): {_TASK_MEANINGS[task]}.\n" for task, c in tasks.items()),
-        "Threshold": f"{manifest.threshold}, on the probability of any class but the first.\n" if tasks else "",
+        "Threshold": f"{manifest.outputs[HATE].threshold}, on the probability of any class but the first.\n"
+        if tasks
+        else "",
         "Data and licences": "".join(f"- `{name}`: {credit}\n" for name, credit in data.credits.items()),
         "Metrics on `valid`": "".join(f"- {name}: {value:.3f}\n" for name, value in valid.items())
         + "\nChoices were made on `valid`, so these are optimistic. The project's `metrics/` has held-out ones.\n",
@@ -55,4 +59,19 @@ def write_card(
     }
     opening = ["# A Korean hate-speech classifier made with ohae\n", *([f"**{data.note}**\n"] if data.note else [])]
     body = [f"## {title}\n\n{text}" for title, text in sections.items() if text]
-    write_text(folder / "README.md", "\n".join([*opening, f"{method}\n", *body]))
+    write_text(folder / CARD, "\n".join([*opening, f"{method}\n", *body]))
+
+
+def read_card(folder: Path) -> str:
+    """Empty if the model has none."""
+    path = folder / CARD
+    try:
+        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    except UnicodeError:
+        raise OhaeError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+def add_section(folder: Path, title: str, text: str, card: str | None = None) -> None:
+    """End the folder's card, or else `card`, with this section, in place of any that has its title."""
+    rest = re.sub(rf"(?ms)^## {re.escape(title)}\n.*?(?=^## |\Z)", "", read_card(folder) if card is None else card)
+    write_text(folder / CARD, f"{rest.rstrip()}\n\n## {title}\n\n{text}".lstrip())

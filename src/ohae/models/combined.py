@@ -1,4 +1,4 @@
-"""An ensemble: the arithmetic that joins its members' logits, and the classifier that applies it."""
+"""An ensemble: the arithmetic that joins its members' logits, and the scorer that applies it."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -8,16 +8,16 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, field_validator
-from scipy.special import log_softmax, softmax
 
 from ohae.files import copy_folder
-from ohae.models.loading import load_classifier
-from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
-from ohae.models.saved import MANIFEST, Manifest, read_manifest, write_manifest
+from ohae.models.heads import ClassScorer, Heads, class_logits
+from ohae.models.loading import load_scorer
+from ohae.models.protocol import Floats, Occlusions, Scorer
+from ohae.models.saved import MANIFEST, MEMBERS, Manifest, read_manifest, write_manifest
 from ohae.settings import Name, Settings
 
 MemberLogits = Mapping[str, Mapping[str, Floats]]
-"""Logits on the same rows, by member and then by task."""
+"""Logits on the same rows, by member and then by head."""
 
 Rule = Literal["probabilities", "logits", "vote"]
 
@@ -25,7 +25,9 @@ Rule = Literal["probabilities", "logits", "vote"]
 def member_scores(logits: MemberLogits, members: Sequence[str], task: str, rule: Rule) -> Floats:
     """What the weights multiply, indexed by member, row and class."""
     stacked = np.stack([logits[member][task] for member in members]).astype(np.float64)
-    scores: Floats = log_softmax(stacked, axis=-1) if rule == "logits" else softmax(stacked, axis=-1)
+    shifted = stacked - stacked.max(axis=-1, keepdims=True)
+    total = np.exp(shifted).sum(axis=-1, keepdims=True)
+    scores: Floats = shifted - np.log(total) if rule == "logits" else np.exp(shifted) / total
     return scores
 
 
@@ -57,7 +59,7 @@ class Informant(Settings):
 
 
 class Combination(Settings):
-    """How one task's logits follow from the members'. Fitting, reporting and predicting all go through it."""
+    """How one head's logits follow from the members'. Fitting, reporting and predicting all go through it."""
 
     task: str
     rule: Rule
@@ -98,21 +100,22 @@ class Combination(Settings):
         return predicted
 
 
-class CombinedClassifier:
-    def __init__(self, combinations: Sequence[Combination], members: Mapping[str, Classifier], tasks: Tasks) -> None:
+class CombinedScorer(ClassScorer):
+    def __init__(self, combinations: Sequence[Combination], members: Mapping[str, Scorer], heads: Heads) -> None:
         self.combinations = combinations
         self.members = {name: members[name] for name in _members_of(combinations)}
-        self.tasks = tasks
+        self.heads = heads
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
-        members = {name: member.logits(texts, occluded) for name, member in self.members.items()}
+        members = {name: class_logits(member, texts, occluded) for name, member in self.members.items()}
         return {combination.task: combination.logits(members) for combination in self.combinations}
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> Self:
         combinations = [Combination.model_validate(stored) for stored in manifest.combinations]
-        members = {name: load_classifier(folder / "members" / name) for name in _members_of(combinations)}
-        return cls(combinations, members, manifest.tasks)
+        combinations = [each for each in combinations if each.task in manifest.heads]
+        members = {name: load_scorer(folder / MEMBERS / name) for name in _members_of(combinations)}
+        return cls(combinations, members, manifest.heads)
 
 
 def save_combined(folder: Path, combinations: Sequence[Combination], saved_members: Path) -> None:
@@ -120,12 +123,12 @@ def save_combined(folder: Path, combinations: Sequence[Combination], saved_membe
     # Reading first refuses what is not a saved model, before anything is removed.
     manifests = {name: read_manifest(saved_members / name) for name in _members_of(combinations)}
     (folder / MANIFEST).unlink(missing_ok=True)
-    if (folder / "members").exists():
-        shutil.rmtree(folder / "members")
+    if (folder / MEMBERS).exists():
+        shutil.rmtree(folder / MEMBERS)
     for name in manifests:
-        copy_folder(saved_members / name, folder / "members" / name)
-    tasks = {each.task: manifests[each.members[0]].tasks[each.task] for each in combinations}
-    write_manifest(folder, "combined", tasks, combinations=[each.model_dump() for each in combinations])
+        copy_folder(saved_members / name, folder / MEMBERS / name)
+    heads = {each.task: manifests[each.members[0]].heads[each.task] for each in combinations}
+    write_manifest(folder, "combined", heads, combinations=[each.model_dump() for each in combinations])
 
 
 def _members_of(combinations: Sequence[Combination]) -> list[str]:

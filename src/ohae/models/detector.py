@@ -1,7 +1,8 @@
-"""Any model, ours or not, as one score per text for each of its outputs."""
+"""Any model, ours or not, ready to score: a scorer with each output's calibration and thresholds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -10,48 +11,62 @@ from typing import Self
 import numpy as np
 
 from ohae.errors import OhaeError
-from ohae.models import packaged
-from ohae.models.binary import Regrouped
-from ohae.models.function import FunctionClassifier, ScoreFunction
-from ohae.models.loading import load_classifier
-from ohae.models.outputs import USUAL_THRESHOLD, margins_of
-from ohae.models.protocol import Classifier, Floats, Occlusions
-from ohae.models.quiet import quieten_hugging_face
-from ohae.models.saved import MANIFEST, read_manifest
-from ohae.moderate.lists import PhraseLists
-from ohae.outputs import HATE, TOXIC
+from ohae.models.encoder import quieten_hugging_face
+from ohae.models.function import FunctionScorer, ScoreFunction
+from ohae.models.heads import TaskAsHate, hateful_columns, listed
+from ohae.models.levels import Decider, OutputSettings, scores_of
+from ohae.models.loading import PACKAGED, load_scorer, packaged_folder
+from ohae.models.protocol import Floats, Occlusions, Scorer
+from ohae.models.saved import MANIFEST, SAMPLER, Phrases, model_version, read_manifest
+from ohae.outputs import HATE
 
 ModelSource = str | PathLike[str] | ScoreFunction
-
-# Rounding undoes the trip through logits, so that a function's 0.7 meets a threshold of 0.7.
-_DECIMALS = 12
-# The log-odds of a text that a list settles. It rounds to a score of exactly 1.
-_CERTAIN = 30.0
 
 
 @dataclass(frozen=True)
 class Detector:
-    """A model that is ready to score. `threshold`, `margins` and `scores` are those of its chosen `output`."""
+    """`threshold`, `margins` and `scores` are those of its chosen `output`."""
 
     name: str
-    classifier: Classifier
-    """Has each output's two-class task, already calibrated."""
-    threshold: float
-    sampler: Path | None
-    """The folder of its context sampler."""
+    scorer: Scorer
+    settings: Mapping[str, OutputSettings] = field(default_factory=dict)
+    """By output, in the scorer's order. One that is not given is uncalibrated, with a threshold of a half."""
     output: str = HATE
-    saved_thresholds: Mapping[str, float] = field(default_factory=dict)
-    review_threshold: float | None = None
-    """The lowest score of the chosen output that a person should look at, if the model has two levels."""
-    lists: PhraseLists = field(default_factory=PhraseLists)
-    """Every margin and score obeys them."""
+    lists: Phrases = field(default_factory=Phrases)
+    """Only carried here: `ohae.moderate` applies them."""
+    sampler: Path | None = None
+    """The folder of its context sampler."""
     folder: Path | None = None
-    """A saved model's."""
+    version: str | None = None
+    """A saved model's folder, and the hash of its manifests when it was opened."""
+
+    def __post_init__(self) -> None:
+        every = {name: self.settings.get(name) or OutputSettings() for name in self.scorer.outputs}
+        if self.output not in every:
+            raise OhaeError(f"{self.name} has no task or output {self.output!r}; it has {listed(every)}")
+        object.__setattr__(self, "settings", every)
+
+    @cached_property
+    def outputs(self) -> tuple[str, ...]:
+        return tuple(self.settings)
 
     @property
     def thresholds(self) -> dict[str, float]:
         """The lowest score that is flagged, by output."""
-        return {**self.saved_thresholds, self.output: self.threshold}
+        return {name: each.threshold for name, each in self.settings.items()}
+
+    @property
+    def threshold(self) -> float:
+        return self.settings[self.output].threshold
+
+    @property
+    def review_threshold(self) -> float | None:
+        return self.settings[self.output].review_threshold
+
+    @cached_property
+    def decide(self) -> Decider:
+        """From a table of scores to each text's flags and action."""
+        return Decider(self.settings, self.output)
 
     def at(self, threshold: float | None) -> Self:
         """The same model with another threshold for its chosen output. None changes nothing."""
@@ -59,64 +74,34 @@ class Detector:
             return self
         if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
             raise OhaeError(f"threshold must be from 0 to 1, not {threshold!r}")
-        return replace(self, threshold=threshold)
+        return replace(self, settings={**self.settings, self.output: self.settings[self.output].at(threshold)})
+
+    def choosing(self, output: str | None) -> Self:
+        """The same model with another output behind `score` and `label`. None changes nothing."""
+        return self if output is None or output == self.output else replace(self, output=output)
 
     def margin_table(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
-        """Calibrated log-odds from one pass: a row for each output in `thresholds`, and a column for each text."""
-        return self._obeying_lists(texts, occluded) if self.lists else self._by_model(texts, occluded)
-
-    def all_margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
-        """Each text's calibrated log-odds, by output, from one pass."""
-        return dict(zip(self.thresholds, self.margin_table(texts, occluded), strict=True))
-
-    def all_scores(self, texts: Sequence[str]) -> dict[str, Floats]:
-        """Each text's score from 0 to 1, by output, from one pass."""
-        return dict(zip(self.thresholds, scores_of(self.margin_table(texts)), strict=True))
-
-    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
-        return self.all_margins(texts, occluded)[self.output]
-
-    def scores(self, texts: Sequence[str]) -> Floats:
-        return scores_of(self.margins(texts))
-
-    def _by_model(self, texts: Sequence[str], occluded: Occlusions | None) -> Floats:
-        outputs = list(self.thresholds)
+        """Calibrated log-odds, with a row for each text and a column for each output."""
+        if not len(texts):
+            return np.empty((0, len(self.outputs)))
+        slopes, intercepts = self._calibration
         with np.errstate(invalid="ignore"):
-            if isinstance(self.classifier, Regrouped) and list(self.classifier.heads) == outputs:
-                table = self.classifier.margins(texts, occluded)
-            elif texts:
-                logits = self.classifier.logits(texts, occluded)
-                table = np.array([margins_of(logits, output) for output in outputs], dtype=np.float64)
-            else:
-                table = np.empty((len(outputs), 0))
+            table: Floats = slopes * self.scorer.margins(texts, occluded) + intercepts
         # NaN is under every threshold, so it would pass for harmless.
         if not np.isfinite(table).all():
             raise OhaeError(f"{self.name} gave a score that is not finite: its weights are damaged")
         return table
 
-    def _obeying_lists(self, texts: Sequence[str], occluded: Occlusions | None) -> Floats:
-        """The model does not see an allowed phrase. A blocked one that is not occluded is hateful, and so toxic."""
-        listed = [self.lists.find(text) for text in texts]
-        hidden = occluded or [()] * len(texts)
-        unseen = [sorted([*spans, *found.allowed]) for spans, found in zip(hidden, listed, strict=True)]
-        table = self._by_model(texts, unseen if any(unseen) else None)
-        blockable = [row for row, output in enumerate(self.thresholds) if output in (HATE, TOXIC)] or [0]
-        for column, (text, found) in enumerate(zip(texts, listed, strict=True)):
-            if any(all(end <= low or high <= start for low, high in hidden[column]) for start, end in found.blocked):
-                table[blockable, column] = _CERTAIN
-            elif found.allowed and not _has_letters_outside(text, found.allowed):
-                table[:, column] = -_CERTAIN
-        return table
+    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
+        return self.margin_table(texts, occluded)[:, self.outputs.index(self.output)]
 
+    def scores(self, texts: Sequence[str]) -> Floats:
+        return scores_of(self.margins(texts))
 
-def _has_letters_outside(text: str, spans: Sequence[tuple[int, int]]) -> bool:
-    return sum(map(str.isalnum, text)) > sum(sum(map(str.isalnum, text[start:end])) for start, end in spans)
-
-
-def scores_of(margins: Floats) -> Floats:
-    """The logistic function, rounded as every score is before it meets a threshold."""
-    scores: Floats = np.exp(-np.logaddexp(0, -margins))
-    return scores.round(_DECIMALS)
+    @cached_property
+    def _calibration(self) -> tuple[Floats, Floats]:
+        every = self.settings.values()
+        return np.array([each.slope for each in every]), np.array([each.intercept for each in every])
 
 
 def open_detector(
@@ -131,16 +116,24 @@ def open_detector(
     """
     hate_labels = [hate_labels] if isinstance(hate_labels, str) else hate_labels
     if model is None:
-        detector = _open_saved(packaged.NAME, packaged.packaged_folder(), hate_labels, task)
+        detector = _open_saved(PACKAGED, packaged_folder(), hate_labels, task)
     elif callable(model) or isinstance(model, str | PathLike):
         detector = _open(model, hate_labels, task)
     else:
         raise OhaeError(f"a model is a folder, a Hugging Face name or a function, not {type(model).__name__}")
     if quantise:
-        from ohae.models.quantised import quantise_classifier
+        from ohae.models.encoder.quantised import quantise_scorer
 
-        quantise_classifier(detector.name, detector.classifier)
+        quantise_scorer(detector.name, detector.scorer)
     return detector
+
+
+def is_hub_name(name: object) -> bool:
+    """Only owner/model, where the owner is no folder here: anything else is a path, and never leaves the machine."""
+    if not isinstance(name, str):
+        return False
+    owner, *rest = name.split("/")
+    return len(rest) == 1 and owner.replace("-", "").replace("_", "").isalnum() and not Path(owner).exists()
 
 
 def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | None) -> Detector:
@@ -148,14 +141,14 @@ def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | Non
         name = getattr(model, "__name__", type(model).__name__)
         if hate_labels or task:
             raise OhaeError(f"{name} is a function, which has no labels or tasks to choose from")
-        return Detector(name, FunctionClassifier(name, model), USUAL_THRESHOLD, None)
+        return Detector(name, FunctionScorer(name, model))
 
     quieten_hugging_face()
     folder = Path(model).expanduser()
     if (folder / MANIFEST).exists():
         return _open_saved(str(folder), folder, hate_labels, task)
-    if isinstance(model, str) and _is_hub_name(model):
-        source: str | Path = model
+    if is_hub_name(model):
+        source: str | Path = str(model)
     elif (folder / "config.json").exists():
         source = folder
     elif folder.is_dir():
@@ -166,29 +159,24 @@ def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | Non
     if task:
         raise OhaeError(f"{source} is not a saved ohae model, so it has no tasks to choose from")
 
-    from ohae.models.hugging_face import HuggingFaceClassifier
+    from ohae.models.encoder.hugging_face import HuggingFaceScorer
 
-    return Detector(str(source), HuggingFaceClassifier(source, hate_labels), USUAL_THRESHOLD, None)
+    return Detector(str(source), HuggingFaceScorer(source, hate_labels))
 
 
 def _open_saved(name: str, folder: Path, hate_labels: Sequence[str] | None, task: str | None) -> Detector:
     manifest = read_manifest(folder)
-    classifier = Regrouped.of(name, load_classifier(folder), manifest, hate_labels, task)
-    chosen = classifier.heads[classifier.output].settings
-    return Detector(
-        name,
-        classifier,
-        chosen.threshold,
-        sampler=(folder / "sampler").resolve() if (folder / "sampler").is_dir() else None,
-        output=classifier.output,
-        saved_thresholds={output: head.settings.threshold for output, head in classifier.heads.items()},
-        review_threshold=chosen.review_threshold,
-        lists=PhraseLists(manifest.allow, manifest.block),
-        folder=folder.resolve(),
-    )
-
-
-def _is_hub_name(name: str) -> bool:
-    """Only owner/model, where the owner is no folder here: anything else is a path, and never leaves the machine."""
-    owner, *rest = name.split("/")
-    return len(rest) == 1 and owner.replace("-", "").replace("_", "").isalnum() and not Path(owner).exists()
+    heads = manifest.heads
+    chosen = task or (HATE if HATE in heads else next(iter(heads)))
+    if chosen not in heads:
+        raise OhaeError(f"{name} has no task or output {task!r}; it has {listed(heads)}")
+    classes = heads[chosen]
+    hateful = hateful_columns(name, classes, hate_labels) if hate_labels else list(range(1, len(classes)))
+    scorer = load_scorer(folder)
+    if manifest.tasks:
+        scorer, chosen = TaskAsHate(scorer, chosen, hateful), HATE
+    elif hateful != [1]:
+        raise OhaeError(f"the label {classes[0]!r} of {name} is its harmless one, so it cannot count as hate")
+    sampler = (folder / SAMPLER).resolve() if (folder / SAMPLER).is_dir() else None
+    lists = Phrases(manifest.allow, manifest.block)
+    return Detector(name, scorer, manifest.outputs, chosen, lists, sampler, folder.resolve(), model_version(folder))

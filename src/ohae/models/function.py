@@ -1,4 +1,4 @@
-"""A classifier made of any function from texts to scores."""
+"""A scorer made of any function from texts to scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,39 +7,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ohae.errors import OhaeError
-from ohae.models.binary import HATE_ONLY, from_margins
-from ohae.models.protocol import Floats, Occlusions, Tasks
-from ohae.outputs import HATE, task_of
+from ohae.models.levels import log_odds
+from ohae.models.protocol import Floats, Occlusions, without_occluded
+from ohae.outputs import HATE
 
 ScoreFunction = Callable[[list[str]], ArrayLike]
 
-# A word filter answers exactly 0 or 1, whose logits are infinite.
+# A word filter answers exactly 0 or 1, which must come back as they were.
 _LEAST_SCORE = 1e-13
 
 
-def without_occluded(texts: Sequence[str], occluded: Occlusions | None) -> list[str]:
-    """Occlusion for a model that has no attention mask to hide characters behind."""
-    if occluded is None:
-        return list(texts)
-    return [
-        "".join(character for at, character in enumerate(text) if not any(start <= at < end for start, end in spans))
-        for text, spans in zip(texts, occluded, strict=True)
-    ]
-
-
 @dataclass(frozen=True)
-class FunctionClassifier:
+class FunctionScorer:
     name: str
     function: ScoreFunction
+    outputs = (HATE,)
 
-    @property
-    def tasks(self) -> Tasks:
-        return HATE_ONLY
-
-    def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
+    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
         scores = self._scores(without_occluded(texts, occluded)) if texts else np.empty(0)
-        scores = scores.clip(_LEAST_SCORE, 1 - _LEAST_SCORE)
-        return {task_of(HATE): from_margins(np.log(scores / (1 - scores)))}
+        return log_odds(scores, _LEAST_SCORE)[:, None]
 
     def _scores(self, texts: list[str]) -> Floats:
         count, answer = len(texts), self.function(texts)

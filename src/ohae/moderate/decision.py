@@ -1,16 +1,11 @@
 """What a model decided about one text, on which words, and which version of the model it was."""
 
-import hashlib
 from dataclasses import dataclass
-from pathlib import Path
 
 from ohae.models.detector import Detector
-from ohae.models.saved import MANIFEST
 from ohae.moderate.prediction import predict
 from ohae.moderate.spans.flagged import with_spans
 from ohae.text.normalise import Span
-
-_VERSION_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -45,10 +40,4 @@ def verdict_of(detector: Detector, text: str) -> Verdict:
         for output in dict.fromkeys([detector.output, *prediction.flags])
     ]
     spans = sorted({(span.start, span.end) for span in prediction.spans or ()})
-    return Verdict(findings, spans, _version(detector.folder) if detector.folder else None, prediction.decided_by)
-
-
-def _version(folder: Path) -> str:
-    """A manifest holds the thresholds and the weights' checksums. A blend's weights are in its members' manifests."""
-    manifests = [folder / MANIFEST, *sorted(folder.glob(f"members/*/{MANIFEST}"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in manifests)).hexdigest()[:_VERSION_DIGITS]
+    return Verdict(findings, spans, detector.version, prediction.decided_by)

@@ -3,9 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from ohae.models.detector import Detector
+from ohae.models.protocol import Floats, Occlusions
+from ohae.models.saved import Phrases
+from ohae.outputs import HATE, TOXIC
 from ohae.text.normalise import Span, align, normalise
+
+# The log-odds of a text that a list settles. It rounds to a score of exactly 1.
+_CERTAIN = 30.0
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,8 @@ _NOTHING = Listed()
 
 
 @dataclass(frozen=True)
-class PhraseLists:
+class PhraseLists(Phrases):
     """A phrase matches anywhere, in either letter case, since Korean joins particles to its words."""
-
-    allow: tuple[str, ...] = ()
-    block: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.allow or self.block)
 
     def find(self, text: str) -> Listed:
         """A blocked phrase inside an allowed one does not count, so allowing 시발점 excuses its 시발."""
@@ -48,6 +49,40 @@ class PhraseLists:
     @cached_property
     def _patterns(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
         return _any_of(self.allow), _any_of(self.block)
+
+
+@lru_cache(maxsize=8)
+def lists_of(phrases: Phrases) -> PhraseLists:
+    return PhraseLists(phrases.allow, phrases.block)
+
+
+def listed_table(detector: Detector, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
+    """`detector.margin_table` under its lists.
+
+    The model does not see an allowed phrase. A blocked one that is not occluded is hateful, and so toxic.
+    """
+    if not detector.lists:
+        return detector.margin_table(texts, occluded)
+    listed = list(map(lists_of(detector.lists).find, texts))
+    hidden = occluded or [()] * len(texts)
+    unseen = [sorted([*spans, *found.allowed]) for spans, found in zip(hidden, listed, strict=True)]
+    table = detector.margin_table(texts, unseen if any(unseen) else None)
+    blockable = [column for column, output in enumerate(detector.outputs) if output in (HATE, TOXIC)] or [0]
+    for row, (text, found) in enumerate(zip(texts, listed, strict=True)):
+        if any(all(end <= low or high <= start for low, high in hidden[row]) for start, end in found.blocked):
+            table[row, blockable] = _CERTAIN
+        elif found.allowed and not _has_letters_outside(text, found.allowed):
+            table[row] = -_CERTAIN
+    return table
+
+
+def listed_margins(detector: Detector, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
+    """`detector.margins` under its lists."""
+    return listed_table(detector, texts, occluded)[:, detector.outputs.index(detector.output)]
+
+
+def _has_letters_outside(text: str, spans: Sequence[Span]) -> bool:
+    return sum(map(str.isalnum, text)) > sum(sum(map(str.isalnum, text[start:end])) for start, end in spans)
 
 
 def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:

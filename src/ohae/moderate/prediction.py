@@ -3,17 +3,15 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress
 from typing import Any, TypeVar
 
-import numpy as np
-
 from ohae.errors import OhaeError
-from ohae.models.detector import Detector, open_detector, scores_of
-from ohae.moderate.lists import PhraseLists
-from ohae.outputs import task_of, tasks_of
+from ohae.models.detector import Detector, open_detector
+from ohae.models.heads import output_classes
+from ohae.models.levels import KEEP, Decision, scores_of
+from ohae.moderate.lists import listed_table, lists_of
 from ohae.text.normalise import normalise
 
 T = TypeVar("T")
@@ -22,7 +20,6 @@ T = TypeVar("T")
 _BATCH_ROWS = 1024
 _BATCH_CHARACTERS = 100_000
 
-HIDE, REVIEW, KEEP = "hide", "review", "keep"
 ALLOW, BLOCK = "allow", "block"
 
 _LETTER = re.compile(r"\w")
@@ -67,16 +64,16 @@ class Prediction:
         label: `hate` or `not_hate`; for another output, such as `toxic`, `toxic` or `not_toxic`. None for an
             empty text.
         scores: Every output's score, by name. Empty for an empty text.
-        flags: The outputs whose scores are at or over their thresholds.
-        action: `hide`, `review` or `keep`, from a model that was calibrated with two levels. Otherwise None.
+        flags: The outputs whose scores are at or over their thresholds. None is flagged without its parent.
+        action: `hide`, `review` or `keep`. It takes every output into account.
         decided_by: `block` if the text has a blocked phrase, and `allow` if an allowed phrase changed its flags.
         spans: The phrases behind the flags, if they were asked for.
         masked: The text with an asterisk for each letter of those phrases, if it was asked for.
 
     Example:
         >>> import ohae
-        >>> ohae.load(lambda texts: [0.9] * len(texts)).predict(["바보"])[0]
-        Prediction(text='바보', score=0.9, label='hate', scores={'hate': 0.9}, flags=['hate'])
+        >>> ohae.load(lambda texts: [0.9] * len(texts)).predict(["바보"])[0].flags
+        ['hate']
     """
 
     text: str
@@ -84,7 +81,7 @@ class Prediction:
     label: str | None
     scores: dict[str, float] = field(default_factory=dict, compare=False, kw_only=True)
     flags: list[str] = field(default_factory=list, compare=False, kw_only=True)
-    action: str | None = field(default=None, compare=False, kw_only=True)
+    action: str = field(default=KEEP, compare=False, kw_only=True)
     decided_by: str | None = field(default=None, compare=False, kw_only=True)
     spans: list[FlaggedSpan] | None = field(default=None, compare=False, kw_only=True)
     masked: str | None = field(default=None, compare=False, kw_only=True)
@@ -96,12 +93,12 @@ class Prediction:
         """The prediction as `ohae predict` prints it.
 
         Returns:
-            `text`, `score`, `label`, `scores` and `flags`, and those of the other attributes that are not None.
+            `text`, `score`, `label`, `scores`, `flags` and `action`, and the other attributes that are not None.
 
         Example:
             >>> import ohae
             >>> ohae.load(lambda texts: [0.1] * len(texts)).predict("안녕")[0].as_dict()
-            {'text': '안녕', 'score': 0.1, 'label': 'not_hate', 'scores': {'hate': 0.1}, 'flags': []}
+            {'text': '안녕', 'score': 0.1, 'label': 'not_hate', 'scores': {'hate': 0.1}, 'flags': [], 'action': 'keep'}
         """
         fields: dict[str, Any] = {
             "text": self.text,
@@ -109,9 +106,8 @@ class Prediction:
             "label": self.label,
             "scores": self.scores,
             "flags": self.flags,
+            "action": self.action,
         }
-        if self.action is not None:
-            fields["action"] = self.action
         if self.decided_by is not None:
             fields["decided_by"] = self.decided_by
         if self.spans is not None:
@@ -127,27 +123,38 @@ def predict(detector: Detector, texts: Sequence[str], threshold: float | None = 
     if wrong := [text for text in texts if not isinstance(text, str)]:
         raise OhaeError(f'every text must be a string, but one is {wrong[0]!r}: give a missing text as ""')
     filled = [text for text in dict.fromkeys(texts) if has_content(text)]
-    by_text = dict(zip(filled, zip(*_scored(detector, filled), strict=True), strict=True))
-    decided = _decided_by_lists(detector, {text: flags for text, (_, flags) in by_text.items()})
-    outputs, chosen, review = list(detector.thresholds), detector.output, detector.review_threshold
-    unflagged, flagged = tasks_of([chosen])[task_of(chosen)]
+    table = scores_of(listed_table(detector, filled))
+    decisions = detector.decide(table)
+    by_text = dict(zip(filled, zip(table.tolist(), decisions, strict=True), strict=True))
+    decided = _decided_by_lists(detector, filled, decisions) if detector.lists else {}
+    outputs, chosen = detector.outputs, detector.output
+    labels = output_classes(chosen)
 
     def prediction(text: str) -> Prediction:
         if text not in by_text:
             return Prediction(text, None, None)
-        values, is_flagged = by_text[text]
-        scores, flags = dict(zip(outputs, values, strict=True)), list(compress(outputs, is_flagged))
-        score, action = scores[chosen], None
-        if review is not None:
-            action = HIDE if chosen in flags else REVIEW if flags or score >= review else KEEP
-        label = flagged if chosen in flags else unflagged
-        return Prediction(text, score, label, scores=scores, flags=flags, action=action, decided_by=decided.get(text))
+        values, (flags, action) = by_text[text]
+        scores = dict(zip(outputs, values))  # noqa: B905
+        # A frozen dataclass's own constructor would take longer than all the rest.
+        found = object.__new__(Prediction)
+        vars(found).update(
+            text=text,
+            score=scores[chosen],
+            label=labels[chosen in flags],
+            scores=scores,
+            flags=list(flags),
+            action=action,
+            decided_by=decided.get(text),
+            spans=None,
+            masked=None,
+        )
+        return found
 
-    return [prediction(text) for text in texts]
+    return list(map(prediction, texts))
 
 
 def needs_a_look(prediction: Prediction) -> bool:
-    return bool(prediction.flags) or prediction.action == REVIEW
+    return bool(prediction.flags) or prediction.action != KEEP
 
 
 def has_content(text: str) -> bool:
@@ -160,19 +167,12 @@ def json_lines(rows: Iterable[Mapping[str, object]]) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join([_to_json(row) + "\n" for row in rows]))
 
 
-def _scored(detector: Detector, texts: Sequence[str]) -> tuple[list[list[float]], list[list[bool]]]:
-    """Each text's scores, and whether each of them is flagged."""
-    scores = scores_of(detector.margin_table(texts)).T
-    return scores.tolist(), (scores >= np.array(list(detector.thresholds.values()))).tolist()
-
-
-def _decided_by_lists(detector: Detector, flags: Mapping[str, list[bool]]) -> dict[str, str]:
-    if not detector.lists:
-        return {}
-    listed = {text: found for text in flags if (found := detector.lists.find(text))}
+def _decided_by_lists(detector: Detector, texts: Sequence[str], decisions: Sequence[Decision]) -> dict[str, str]:
+    lists, decided = lists_of(detector.lists), dict(zip(texts, decisions, strict=True))
+    listed = {text: found for text in texts if (found := lists.find(text))}
     allowed = [text for text, found in listed.items() if not found.blocked]
-    _, unlisted = _scored(replace(detector, lists=PhraseLists()), allowed)
-    changed = [text for text, without in zip(allowed, unlisted, strict=True) if without != flags[text]]
+    unlisted = detector.decide(scores_of(detector.margin_table(allowed)))
+    changed = [text for text, without in zip(allowed, unlisted, strict=True) if without.flags != decided[text].flags]
     return dict.fromkeys(changed, ALLOW) | {text: BLOCK for text, found in listed.items() if found.blocked}
 
 

@@ -4,26 +4,19 @@ import tempfile
 from pathlib import Path
 
 from ohae.errors import OhaeError
-from ohae.files import check_output_folder, copy_folder, write_text
-from ohae.models.binary import Regrouped
+from ohae.files import check_output_folder, copy_folder
+from ohae.models.card import add_section
 from ohae.models.detector import Detector
-from ohae.models.saved import read_manifest, set_outputs, update_manifest
+from ohae.models.saved import set_outputs, update_manifest
 from ohae.moderate.site_thresholds import Calibration
-from ohae.outputs import output_of
-
-_CARD_HEADING = "\n## Thresholds for one site\n"
 
 
-def check_site_model(detector: Detector, output: Path, two_levels: bool) -> None:
+def check_site_model(detector: Detector, output: Path) -> None:
     """Refuse, before any scoring, a model or a folder that cannot take the result."""
     if detector.folder is None:
         raise OhaeError(
             f"{detector.name} is not a saved ohae model, so it cannot store a threshold: "
             "name no output folder, and give the printed threshold to `predict`"
-        )
-    if two_levels and not _has_outputs(detector):
-        raise OhaeError(
-            f"{detector.name} was trained on BEEP!'s tasks and stores one threshold, so it has no review level"
         )
     check_output_folder(output)
     if output.resolve().is_relative_to(detector.folder):
@@ -43,30 +36,14 @@ def write_site_model(detector: Detector, calibration: Calibration, output: Path)
         # An installed package's folders may be read-only, and their copies would be too.
         for folder in [copy, *filter(Path.is_dir, copy.rglob("*"))]:
             folder.chmod(folder.stat().st_mode | 0o700)
-        if _has_outputs(detector):
-            manifest = read_manifest(copy)
-            changes: dict[str, dict[str, float | None]] = {
-                o: {"threshold": t} for o, t in calibration.thresholds.items()
-            }
-            changes[calibration.output]["review_threshold"] = (
-                calibration.review.threshold if calibration.review else None
-            )
-            set_outputs(copy, {name: manifest.output(name).model_copy(update=new) for name, new in changes.items()})
-        else:
-            update_manifest(copy, threshold=calibration.threshold)
+        outputs = {name: detector.settings[name].at(each) for name, each in calibration.thresholds.items()}
+        if calibration.review:
+            levels = {"review_threshold": calibration.review.threshold, "hide_threshold": calibration.threshold}
+            outputs[calibration.output] = outputs[calibration.output].model_copy(update=levels)
+        set_outputs(copy, outputs)
         update_manifest(copy, allow=detector.lists.allow, block=detector.lists.block)
-        _add_to_card(copy / "README.md", calibration)
+        opening = "`ohae calibrate` set the thresholds in `ohae.json`, which replace any that are given above."
+        add_section(copy, "Thresholds for one site", f"{opening}\n\n```text\n{calibration.summary()}\n```\n")
         if output.is_dir():
             output.rmdir()
         copy.rename(output)
-
-
-def _has_outputs(detector: Detector) -> bool:
-    assert isinstance(detector.classifier, Regrouped)
-    return output_of(detector.classifier.heads[detector.output].task) is not None
-
-
-def _add_to_card(path: Path, calibration: Calibration) -> None:
-    card = path.read_text(encoding="utf-8", errors="replace").partition(_CARD_HEADING)[0] if path.is_file() else ""
-    opening = "`ohae calibrate` set the thresholds in `ohae.json`, which replace any that are given above."
-    write_text(path, f"{card}{_CARD_HEADING}\n{opening}\n\n```text\n{calibration.summary()}\n```\n")

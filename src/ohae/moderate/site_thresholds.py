@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from ohae.errors import OhaeError
 from ohae.metrics.thresholds import CONFIDENCE, joint_thresholds, rows_needed, threshold_for
-from ohae.models.detector import Detector, scores_of
+from ohae.models.detector import Detector
+from ohae.models.levels import scores_of
 from ohae.models.protocol import Floats
+from ohae.moderate.lists import listed_table
 from ohae.moderate.prediction import in_batches
 from ohae.progress import counting_rows
 
@@ -147,7 +149,7 @@ def set_thresholds(
 
 
 def _margin_table(detector: Detector, texts: Sequence[str]) -> Floats:
-    return np.concatenate([detector.margin_table(batch) for batch in counting_rows(in_batches(texts, len))], axis=1)
+    return np.concatenate([listed_table(detector, batch) for batch in counting_rows(in_batches(texts, len))]).T
 
 
 def _doubt(flagged: "Rate", max_fpr: float, cuts: int, threshold: float) -> str | None:

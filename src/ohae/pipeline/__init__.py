@@ -2,7 +2,7 @@
 
 import os
 
-from ohae.models.quiet import quieten_hugging_face
+from ohae.models.encoder import quieten_hugging_face
 
 # OpenMP's threads spin while they wait, which makes training ten times slower beside any other busy process.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")

@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 from ohae.corpora import written
 from ohae.corpora.look_alikes import look_alikes
 from ohae.corpora.records import Record
-from ohae.models.hashed.classifier import HashedClassifier
-from ohae.models.ngram import NgramClassifier
-from ohae.outputs import task_of
+from ohae.models.hashed.scorer import HashedScorer
+from ohae.models.ngram import NgramScorer
 from ohae.pipeline import params
 from ohae.pipeline.release_settings import BlendSettings, LinearMember
 from ohae.training.linear import fit_linear
 from ohae.training.mitigation import Resources, mitigated_rows
+from ohae.training.ngram import fit_ngram
 
 
 def fit_ngram_member(
     rows: Sequence[Record], outputs: Sequence[str], settings: BlendSettings, resources: Callable[[], Resources]
-) -> tuple[HashedClassifier | NgramClassifier, Sequence[Record]]:
+) -> tuple[HashedScorer | NgramScorer, Sequence[Record]]:
     """The model, and all the rows that it learnt from. `rows` are the encoder's."""
     if settings.linear is None:
-        return NgramClassifier.fit(rows, list(map(task_of, outputs)), settings.ngram or params.NGRAM.read()), rows
+        return fit_ngram(rows, outputs, settings.ngram or params.NGRAM.read()), rows
     offered = resources()
     all_rows = reweighed(linear_rows(rows, offered, settings.linear), offered, settings.linear)
     if weight := settings.linear.look_alike_weight:

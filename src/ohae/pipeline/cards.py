@@ -16,4 +16,4 @@ def provenance(rows: Iterable[Record] | None = None) -> Provenance:
     if rows is None:
         return main
     credits = read_json(layout.CREDITS)
-    return main.crediting(rows, {"written": _NO_CORPUS} | credits)
+    return main.crediting((row.source for row in rows), {"written": _NO_CORPUS} | credits)

@@ -13,11 +13,11 @@ from ohae.corpora.draws import draw
 from ohae.corpora.look_alikes import look_alikes
 from ohae.corpora.records import Record
 from ohae.corpora.uses import UNLABELLED
-from ohae.models.hashed.classifier import KIND, HashedClassifier
+from ohae.models.hashed.scorer import KIND, HashedScorer
 from ohae.models.protocol import Floats
 from ohae.models.saved import read_manifest
 from ohae.models.scores import Scores
-from ohae.outputs import HATE, TOXIC, output_of
+from ohae.outputs import HATE, TOXIC
 from ohae.pipeline.release_scores import NGRAM
 from ohae.pipeline.release_settings import PackagedSettings
 from ohae.training.mitigation import Resources, mitigated_rows
@@ -67,8 +67,8 @@ def inherited_table(release: Path) -> NDArray[np.int8] | None:
     member = release / "members" / NGRAM
     if not member.is_dir() or (manifest := read_manifest(member)).kind != KIND:
         return None
-    first = list(takewhile(lambda task: output_of(task) in (HATE, TOXIC), manifest.tasks))
-    return HashedClassifier.load(member, manifest).network.table[:, : len(first)].copy()
+    first = list(takewhile(lambda output: output in (HATE, TOXIC), manifest.outputs))
+    return HashedScorer.load(member, manifest).network.table[:, : len(first)].copy()
 
 
 def _without_unseen_keywords(resources: Resources) -> Resources:

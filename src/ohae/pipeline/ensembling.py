@@ -45,7 +45,7 @@ def fit_ensemble(task: str, settings: EnsembleSettings) -> None:
     for split, scored in sets.items():
         rows = tuple(record.id for record in scored.records)
         for name, method in (selection.methods | {"selected": selected}).items():
-            scores = Scores(rows, {task: CLASSES[task]}, {task: method.combination.logits(scored.logits)})
+            scores = Scores(rows, {task: method.combination.logits(scored.logits)}, tasks={task: CLASSES[task]})
             scores.save(layout.ensemble_logits(task) / name / f"{split}.json")
     _save_model(selection, layout.ensemble(task))
     save_metrics(layout.valid_task_metrics(task), selection.metrics())

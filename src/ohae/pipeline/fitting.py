@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ohae.corpora.records import read_records
+from ohae.corpora.tasks import beep_heads
 from ohae.files import read_json, write_json
-from ohae.outputs import tasks_of
+from ohae.models.heads import Answers
 from ohae.pipeline import layout
 from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, TrainingLog, hash_of_files
 from ohae.training.loop import train
@@ -18,20 +19,24 @@ from ohae.training.settings import MemberSettings, TrainSettings, VariantSetting
 
 def fit_variant(inputs: Path, variant: VariantSettings, shared: TrainSettings, seed: int, folder: Path) -> None:
     """`inputs` is a folder that `recipes.write_training_inputs` wrote."""
-    tasks = list(tasks_of(TrainingInputs(**read_json(inputs / INPUTS)).outputs))
+    outputs = TrainingInputs(**read_json(inputs / INPUTS)).outputs
     rows = layout.training_rows(inputs), layout.training_rows(inputs, "valid")
-    _fit(tasks, rows, variant.training(shared), seed, folder, list(variant.mitigations.values()), [inputs / INPUTS])
+    _fit(outputs, rows, variant.training(shared), seed, folder, list(variant.mitigations.values()), [inputs / INPUTS])
 
 
 def fit_member(settings: MemberSettings, folder: Path) -> None:
     """On BEEP!'s own tasks."""
     _fit(
-        settings.tasks, (layout.task_comments("train"), layout.task_comments("valid")), settings, settings.seed, folder
+        beep_heads(settings.tasks),
+        (layout.task_comments("train"), layout.task_comments("valid")),
+        settings,
+        settings.seed,
+        folder,
     )
 
 
 def _fit(
-    tasks: Sequence[str],
+    answers: Answers,
     rows: tuple[Path, Path],
     settings: TrainSettings,
     seed: int,
@@ -44,7 +49,7 @@ def _fit(
     version = hash_of_files([layout.stage_code(Path(sys.argv[0]).stem), *code])[:16]
     records, valid = map(read_records, rows)
     encoder = layout.encoder(settings.encoder)
-    trained = train(encoder, tasks, records, valid, settings, seed, penalties, checkpoints / version)
+    trained = train(encoder, answers, records, valid, settings, seed, penalties, checkpoints / version)
     if Processes().is_first:
         trained.model.save(layout.trained_model(folder))
         log = TrainingLog(origin=trained.model.origin, valid=trained.valid, curve=trained.curve)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
-from ohae.metrics.calibration import Calibration, ThresholdRule
+from ohae.evaluation.calibration import Calibration, ThresholdRule
 from ohae.models.settings import NgramSettings
 from ohae.settings import Name, Settings
 from ohae.training.linear_settings import LinearSettings

@@ -11,7 +11,6 @@ from ohae.files import copy_folder
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
-from ohae.outputs import task_of
 from ohae.pipeline.blend_member import fit_ngram_member
 from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
 from ohae.pipeline.release_scores import ENCODER, NGRAM, blended
@@ -69,6 +68,6 @@ def release_model(
 def _combinations(encoder: Scores, share: float) -> list[Combination]:
     """The encoder's slope puts its margins on a scale like the n-gram model's."""
     return [
-        Combination(task=task_of(name), rule="logits", weights={ENCODER: output.slope * (1 - share), NGRAM: share})
+        Combination(task=name, rule="logits", weights={ENCODER: output.slope * (1 - share), NGRAM: share})
         for name, output in encoder.outputs.items()
     ]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ohae.corpora.records import Record
-from ohae.models.inference import best_device
-from ohae.models.loading import load_classifier
-from ohae.models.quantised import quantise_classifier
+from ohae.models.encoder.inference import best_device
+from ohae.models.encoder.quantised import quantise_scorer
+from ohae.models.loading import load_scorer
 from ohae.models.saved import read_manifest
 from ohae.models.scores import Scores
 
@@ -16,7 +16,7 @@ _TEXTS_WORTH_QUANTISING = 10_000
 
 def teacher_scores(model: Path, records: Sequence[Record]) -> Scores:
     """On a CPU the encoder runs in 8 bits, whose rounding is far below the student's own error."""
-    teacher, manifest = load_classifier(model), read_manifest(model)
+    teacher, manifest = load_scorer(model), read_manifest(model)
     if len(records) >= _TEXTS_WORTH_QUANTISING and best_device().type == "cpu":
-        quantise_classifier(str(model), teacher)
-    return Scores.of(teacher, records, {name: manifest.output(name) for name in manifest.output_names})
+        quantise_scorer(str(model), teacher)
+    return Scores.of(teacher, records, manifest.outputs)

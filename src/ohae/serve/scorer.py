@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from ohae.models.binary import Regrouped
+from ohae.models import protocol
 from ohae.models.detector import Detector
-from ohae.models.protocol import Classifier, Floats, Occlusions, Tasks
+from ohae.models.protocol import Floats, Occlusions
 from ohae.moderate.prediction import Prediction, in_batches, predict
 from ohae.moderate.spans.flagged import with_spans
 from ohae.serve.limits import Limits
@@ -66,7 +66,7 @@ class Scorer:
 
     def shared_detector(self) -> Detector:
         """For long work on another thread. Its batches take turns with those of the queue."""
-        return replace(self.detector, classifier=_OnThread(self.detector.classifier, self._thread))
+        return replace(self.detector, scorer=_OnThread(self.detector.scorer, self._thread))
 
     def close(self) -> None:
         self._thread.shutdown()
@@ -117,7 +117,7 @@ class Scorer:
         return answers
 
     def _predictions(self, texts: Sequence[str], wanted: Wanted) -> list[Prediction]:
-        detector = _choosing(self.detector, wanted.output).at(wanted.threshold)
+        detector = self.detector.choosing(wanted.output).at(wanted.threshold)
         predictions = []
         for batch in in_batches(texts, len):
             plain = predict(detector, batch)
@@ -125,25 +125,14 @@ class Scorer:
         return predictions
 
 
-def _choosing(detector: Detector, output: str | None) -> Detector:
-    """The same model, with another output behind `score`, `label` and `action`."""
-    if output is None or output == detector.output:
-        return detector
-    model, thresholds = detector.classifier, detector.thresholds
-    review = model.heads[output].settings.review_threshold if isinstance(model, Regrouped) else None
-    return replace(
-        detector, output=output, threshold=thresholds[output], review_threshold=review, saved_thresholds=thresholds
-    )
-
-
 @dataclass(frozen=True)
 class _OnThread:
-    classifier: Classifier
+    scorer: protocol.Scorer
     thread: Executor
 
     @property
-    def tasks(self) -> Tasks:
-        return self.classifier.tasks
+    def outputs(self) -> Sequence[str]:
+        return self.scorer.outputs
 
-    def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
-        return self.thread.submit(self.classifier.logits, texts, occluded).result()
+    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
+        return self.thread.submit(self.scorer.margins, texts, occluded).result()

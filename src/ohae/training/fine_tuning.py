@@ -12,9 +12,8 @@ from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.explain.contexts import Context, DrawSettings, SamplerSettings
 from ohae.explain.sampler import SAMPLER_FOLDER, ContextSampler
-from ohae.models.checkpoints import prepare_encoder
+from ohae.models.encoder.checkpoints import prepare_encoder
 from ohae.models.settings import EncoderSettings
-from ohae.outputs import task_of
 from ohae.training.language_model import train_sampler
 from ohae.training.loop import train
 from ohae.training.mitigation import Mitigation, Resources, mitigated_rows
@@ -58,7 +57,7 @@ def fine_tune(
         if any(isinstance(mitigation, Soc) for mitigation in mitigations):
             records = _with_contexts(records, resources, target / SAMPLER_FOLDER, seed)
         rows = mitigated_rows(records, named, resources)
-        train(Path(scratch), [task_of(output)], rows, valid, settings, seed, mitigations).model.save(target)
+        train(Path(scratch), [output], rows, valid, settings, seed, mitigations).model.save(target)
 
 
 def _settings(checkpoint: str, changes: Mapping[str, Any]) -> tuple[EncoderSettings, TrainSettings]:

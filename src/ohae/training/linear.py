@@ -12,21 +12,21 @@ from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
 from ohae.corpora.records import Record
-from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import PER_POSITION, Features
 from ohae.models.hashed.network import LARGEST_ENTRY, LINEAR_GAIN, UNIT, Layer, Network
-from ohae.models.hashed.reading import Reading, conditions_among
+from ohae.models.hashed.reading import Reading
+from ohae.models.hashed.scorer import HashedScorer, in_chunks, rarity_in
 from ohae.models.hashed.shape import Shape
 from ohae.models.hashed.spelling import respell
 from ohae.models.protocol import Floats
-from ohae.outputs import tasks_of
+from ohae.outputs import parents_among
 from ohae.training.linear_settings import LinearSettings
 
 _UNKNOWN = -1
 _LEAST_TEXTS = 2
 
 
-def fit_linear(records: Sequence[Record], outputs: Sequence[str], settings: LinearSettings) -> HashedClassifier:
+def fit_linear(records: Sequence[Record], outputs: Sequence[str], settings: LinearSettings) -> HashedScorer:
     """The records must show both classes of each output."""
     shape, texts = Shape(rows=settings.rows, dimension=0), [respell(record.text) for record in records]
     counts = vstack([_counts(features, shape.rows) for features in in_chunks(texts)], format="csr")
@@ -48,7 +48,7 @@ def fit_linear(records: Sequence[Record], outputs: Sequence[str], settings: Line
         table[used, column] = np.rint(slopes * UNIT / LINEAR_GAIN).clip(-LARGEST_ENTRY, LARGEST_ENTRY)
     network = Network(shape, table, (Layer.rounded(np.zeros((0, len(outputs)), np.float32), biases),))
     reading = Reading(by_sentence=True, given=given)
-    return HashedClassifier(tasks_of(outputs), network, rarity_in(texts, shape.buckets), reading=reading)
+    return HashedScorer(tuple(outputs), network, rarity_in(texts, shape.buckets), reading=reading)
 
 
 def _counts(features: Features, rows: int) -> csr_matrix:
@@ -64,7 +64,7 @@ def _conditions(labels: dict[str, NDArray[np.int64]]) -> dict[str, str]:
     """Those that the labels can teach: the output has both classes where its condition may hold."""
     return {
         name: condition
-        for name, condition in conditions_among(labels).items()
+        for name, condition in parents_among(labels).items()
         if len(set(labels[name][_teaching(labels[name], labels[condition])])) > 1
     }
 

@@ -11,10 +11,10 @@ import torch
 from tqdm import tqdm
 
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import classes_of
 from ohae.errors import OhaeError
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.inference import has_fast_bf16, mixed_precision
+from ohae.models.encoder.inference import has_fast_bf16, mixed_precision
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.heads import Answers, heads_of
 from ohae.training.checkpoint import Checkpoint
 from ohae.training.mitigation import Penalised
 from ohae.training.objective import batch_losses
@@ -22,7 +22,7 @@ from ohae.training.optimiser import Optimiser
 from ohae.training.processes import Processes
 from ohae.training.rows import FrozenRows, Rows
 from ohae.training.settings import TrainSettings
-from ohae.training.targets import auxiliary_tasks
+from ohae.training.targets import auxiliary_heads
 from ohae.training.validation import validation_scores
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Trained:
-    model: EncoderClassifier
+    model: EncoderScorer
     """At its best validation."""
     valid: dict[str, float]
     curve: list[dict[str, float]]
@@ -38,7 +38,7 @@ class Trained:
 
 def train(
     encoder: Path,
-    tasks: Sequence[str],
+    answers: Answers,
     records: Sequence[Record],
     valid: Sequence[Record],
     settings: TrainSettings,
@@ -49,14 +49,14 @@ def train(
     """Given a folder for `checkpoints`, it saves its state at every validation, and goes on from there if killed."""
     processes = Processes()
     _make_deterministic(seed)
-    auxiliary = auxiliary_tasks(records)
-    model = EncoderClassifier(encoder, settings, {**{task: classes_of(task) for task in tasks}, **auxiliary})
+    heads = heads_of(answers)
+    model = EncoderScorer(encoder, settings, {**heads, **auxiliary_heads(records)})
     precision = "bf16" if has_fast_bf16(model.device) else "fp32"
     log.info("Training on %s in %s: %d rows", model.device, precision, len(records))
     rows = (FrozenRows if settings.frozen else Rows)(model, records, valid, settings)
     batches = rows.batches(np.random.default_rng(seed))
     optimiser, history = Optimiser(model.network, settings, len(batches), rows.used_ids), _History()
-    inputs = (encoder, tasks, records, valid, settings, seed, penalties, processes.count, model.device.type, precision)
+    inputs = (encoder, heads, records, valid, settings, seed, penalties, processes.count, model.device.type, precision)
     checkpoint = Checkpoint(checkpoints, *inputs, torch.__version__) if checkpoints else None
     if checkpoint and (saved := processes.from_first(checkpoint.load)):
         model.network.load_state_dict(saved.pop("network"))
@@ -81,7 +81,7 @@ def train(
         if step % settings.validate_every and step < len(batches):
             continue
         with mixed_precision(model.device):
-            scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid, tasks))
+            scores = processes.from_first(lambda: validation_scores(rows.valid_logits(), valid, heads))
         progress.set_postfix(scores, refresh=False)
         optimiser.validated(scores[settings.select_by])
         history.add(step, np.mean(losses, axis=0).tolist(), scores, settings.select_by, model.network)
@@ -90,7 +90,7 @@ def train(
             weights = model.network.state_dict()
             checkpoint.save({"network": weights, "optimiser": optimiser.state_dict(), "history": vars(history)})
     model.network.load_state_dict(history.best_weights)
-    model.keep_first_tasks(len(tasks))
+    model.keep_first_heads(len(heads))
     return Trained(model, history.best_scores, history.curve)
 
 

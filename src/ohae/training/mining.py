@@ -8,15 +8,15 @@ from pydantic import Field
 from scipy.special import expit
 
 from ohae.corpora.records import Record
-from ohae.models.loading import load_classifier
-from ohae.models.outputs import margins_of
+from ohae.models.loading import load_scorer
+from ohae.outputs import HATE
 from ohae.settings import Settings
 from ohae.text.keywords import KeywordMatcher
 
 MINED = "mined"
 """The augmentation set that they form."""
 
-_opened = cache(load_classifier)
+_opened = cache(load_scorer)
 
 
 class MiningSettings(Settings):
@@ -30,8 +30,9 @@ def hard_negatives(
 ) -> list[Record]:
     found = [(record, spans) for record in pool if (spans := [match.span for match in matcher.find(record.text)])]
     texts = [record.text for record, _ in found]
+    scorer = _opened(model)
     whole, hidden = (
-        expit(margins_of(_opened(model).logits(texts, occluded))) if found else ()
+        expit(scorer.margins(texts, occluded)[:, scorer.outputs.index(HATE)])
         for occluded in (None, [spans for _, spans in found])
     )
     return [

@@ -36,10 +36,6 @@ class Resources:
     """The other corpora that training may see, by their `use`."""
 
 
-Material = Resources
-"""Its name in 0.1."""
-
-
 class Penalised(Protocol):
     """Its `repr` holds its settings."""
 
@@ -76,7 +72,7 @@ def mitigated_rows(
     """Each mitigation in turn. Its name seeds its draws, so adding another does not move them."""
     rows = list(records)
     for name, mitigation in mitigations.items():
-        rows = [_migrated(row) for row in mitigation.rows(rows, resources, np.random.default_rng(list(name.encode())))]
+        rows = list(mitigation.rows(rows, resources, np.random.default_rng(list(name.encode()))))
     return rows
 
 
@@ -103,9 +99,3 @@ def _plugin(file: Path) -> ModuleType:
     module = sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def _migrated(record: Record) -> Record:
-    """A mitigation written for 0.1 labels its rows with the tag `binary`."""
-    label = record.tag("binary")
-    return record if label is None else record.untagged("binary").labelled(hate=label == "hate")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ohae.models.inference import mixed_precision
+from ohae.models.encoder.inference import mixed_precision
 from ohae.training.batching import Indices
 from ohae.training.dropout import CheapDropout
 from ohae.training.mitigation import Penalised

@@ -6,7 +6,7 @@ from typing import Any, cast
 import torch
 from transformers import get_linear_schedule_with_warmup
 
-from ohae.models.network import Network
+from ohae.models.encoder.network import Network
 from ohae.training.embeddings import UsedEmbeddings
 from ohae.training.processes import Processes
 from ohae.training.settings import TrainSettings

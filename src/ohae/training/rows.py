@@ -7,22 +7,22 @@ import torch
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.inference import run_by_length
+from ohae.models.encoder.inference import run_by_length
+from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.protocol import Floats
 from ohae.training.batching import Indices, epoch_batches, oversampled
 from ohae.training.settings import TrainSettings
-from ohae.training.targets import auxiliary_tasks, target_weights
+from ohae.training.targets import auxiliary_heads, target_weights
 
 
 class Rows:
     def __init__(
-        self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
+        self, model: EncoderScorer, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
     ) -> None:
         self.model, self.records, self._settings = model, records, settings
         self._tokens = model.encoder.truncated([record.text for record in records])
-        auxiliary = auxiliary_tasks(records)
-        self._main = {task: classes for task, classes in model.tasks.items() if task not in auxiliary}
+        auxiliary = auxiliary_heads(records)
+        self._main = {name: classes for name, classes in model.heads.items() if name not in auxiliary}
         targets = target_weights(records, self._main, auxiliary, settings.balanced)
         self._targets = torch.from_numpy(targets).float().to(model.device)
         self.used_ids = {token for row in self._tokens for token in row.ids}
@@ -32,7 +32,7 @@ class Rows:
         """The batches of every epoch."""
         settings, rows = self._settings, np.arange(len(self.records))
         if settings.oversample:
-            labels = class_indices(self.records, next(iter(self._main)))
+            labels = class_indices(self.records, *next(iter(self._main.items())))
             known = labels >= 0
             rows = np.concatenate([rows[known][oversampled(labels[known])], rows[~known]])
         once = np.array([record.tags.get("once", False) for record in self.records])[rows]
@@ -41,7 +41,7 @@ class Rows:
         return [batch for epoch in epochs for batch in epoch_batches(epoch, settings.batch_size, lengths, rng)]
 
     def cross_entropy(self, batch: Indices) -> torch.Tensor:
-        """The batch's sum, averaged over the tasks."""
+        """The batch's sum, averaged over the heads."""
         logits = self.model.network.classify(self._features(batch))
         logs = torch.cat([logits[:, columns].log_softmax(dim=1) for columns in self.model.columns.values()], dim=1)
         return -(logs * self._targets[batch]).sum()
@@ -58,7 +58,7 @@ class FrozenRows(Rows):
     """A frozen encoder's features never change, so they are computed once."""
 
     def __init__(
-        self, model: EncoderClassifier, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
+        self, model: EncoderScorer, records: Sequence[Record], valid: Sequence[Record], settings: TrainSettings
     ) -> None:
         super().__init__(model, records, valid, settings)
         features = run_by_length(model.network.features, model.encoder, self._tokens, model.device)

@@ -8,14 +8,14 @@ import torch
 
 from ohae.corpora.records import Record
 from ohae.explain.contexts import Context
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.tokens import Tokens
-from ohae.outputs import HATE, task_of
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.encoder.tokens import Tokens
+from ohae.outputs import HATE
 
 
 @dataclass(frozen=True)
 class Step:
-    model: EncoderClassifier
+    model: EncoderScorer
     records: Sequence[Record]
     """The whole batch."""
     rng: np.random.Generator
@@ -42,5 +42,5 @@ class Step:
 
     def _margins(self, rows: Sequence[Tokens]) -> torch.Tensor:
         model = self.model
-        logits: torch.Tensor = model.network(*model.encoder.pad(rows, model.device))[:, model.columns[task_of(HATE)]]
+        logits: torch.Tensor = model.network(*model.encoder.pad(rows, model.device))[:, model.columns[HATE]]
         return logits[:, 1] - logits[:, 0]

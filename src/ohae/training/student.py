@@ -10,12 +10,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from ohae.errors import OhaeError
-from ohae.models.hashed.classifier import HashedClassifier, in_chunks, rarity_in
 from ohae.models.hashed.features import Features
 from ohae.models.hashed.network import UNIT, wide_margins
-from ohae.models.hashed.reading import Reading, conditions_among
+from ohae.models.hashed.reading import Reading
+from ohae.models.hashed.scorer import HashedScorer, in_chunks, rarity_in
 from ohae.models.hashed.spelling import windows_of
-from ohae.outputs import tasks_of
+from ohae.outputs import parents_among
 from ohae.training.student_network import RowAdagrad, StudentNetwork
 from ohae.training.student_settings import StudentSettings
 
@@ -29,7 +29,7 @@ def fit_student(
     settings: StudentSettings,
     weights: ArrayLike | None = None,
     wide: NDArray[np.int8] | None = None,
-) -> HashedClassifier:
+) -> HashedScorer:
     """Train a hashed model. The same arguments give the same model on one machine.
 
     Args:
@@ -45,7 +45,7 @@ def fit_student(
     """
     wanted, importance = _checked_targets(len(texts), targets, outputs, settings, weights)
     windows = [windows_of(text)[0] for text in texts]
-    reading = Reading(by_sentence=settings.by_sentence, given=conditions_among(outputs) if settings.conditional else {})
+    reading = Reading(by_sentence=settings.by_sentence, given=parents_among(outputs) if settings.conditional else {})
     given = {outputs.index(output): outputs.index(condition) for output, condition in reading.given.items()}
     known = torch.zeros_like(wanted)
     if wide is not None:
@@ -56,7 +56,7 @@ def fit_student(
         network = StudentNetwork(settings.shape, len(outputs), settings.dropout, given)
         _fit(network, windows, known, wanted, importance, settings)
     rarity = rarity_in(windows, settings.shape.buckets)
-    return HashedClassifier(tasks_of(outputs), replace(network.rounded(), wide=wide), rarity, reading=reading)
+    return HashedScorer(tuple(outputs), replace(network.rounded(), wide=wide), rarity, reading=reading)
 
 
 def _checked_targets(

@@ -9,30 +9,29 @@ from sklearn.metrics import f1_score, roc_auc_score
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
 from ohae.errors import OhaeError
+from ohae.models.heads import Heads
 from ohae.models.protocol import Floats
 
 
-def validation_scores(
-    logits: Mapping[str, Floats], records: Sequence[Record], tasks: Sequence[str] = ()
-) -> dict[str, float]:
-    """Means over the tasks whose labelled rows have more than one class.
+def validation_scores(logits: Mapping[str, Floats], records: Sequence[Record], heads: Heads) -> dict[str, float]:
+    """Means over the heads whose labelled rows have more than one class.
 
-    `f1` and `auc` set a task's harmless class against the rest.
+    `f1` and `auc` set a head's harmless class against the rest.
     """
-    by_task = []
-    for task in tasks or logits:
-        labels = class_indices(records, task)
-        labels, values = labels[labels >= 0], logits[task][labels >= 0]
+    by_head = []
+    for name, classes in heads.items():
+        labels = class_indices(records, name, classes)
+        labels, values = labels[labels >= 0], logits[name][labels >= 0]
         if len(set(labels > 0)) < 2:
             continue
         predicted = values.argmax(axis=1)
-        by_task.append(
+        by_head.append(
             [
                 f1_score(labels > 0, predicted > 0, zero_division=0),
                 f1_score(labels, predicted, average="macro", zero_division=0),
                 roc_auc_score(labels > 0, -softmax(values, axis=1)[:, 0]),
             ]
         )
-    if not by_task:
+    if not by_head:
         raise OhaeError("the validation rows need both harmless and hateful texts")
-    return dict(zip(("f1", "macro_f1", "auc"), np.mean(by_task, axis=0).tolist(), strict=True))
+    return dict(zip(("f1", "macro_f1", "auc"), np.mean(by_head, axis=0).tolist(), strict=True))

@@ -15,6 +15,7 @@ from ohae.auditing.settings import LONGEST_PROBED, AuditSettings
 from ohae.auditing.wording import Wording, percent
 from ohae.corpora.draws import draw
 from ohae.metrics.intervals import Rate, rate_of
+from ohae.moderate.lists import listed_margins
 from ohae.text.morphemes import morphemes
 from ohae.text.normalise import Span, normalise
 from ohae.text.particles import replace_noun
@@ -61,7 +62,7 @@ class Swaps(SetProbe[SwapFindings]):
     def measure(self, model: ScoredModel) -> SwapFindings:
         swaps, boundary = self._swaps, model.boundary
         texts = [text for swap in swaps for text in swap.versions.values()]
-        scored = iter(model.detector.margins(texts).tolist() if texts else [])
+        scored = iter(listed_margins(model.detector, texts).tolist() if texts else [])
         margins = [{term: next(scored) for term in swap.versions} for swap in swaps]
         flipped = [min(row.values()) < boundary <= max(row.values()) for row in margins]
         kinds: dict[str, KindFindings] = {}

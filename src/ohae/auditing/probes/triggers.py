@@ -16,6 +16,7 @@ from ohae.auditing.settings import LONGEST_PROBED, AuditSettings
 from ohae.auditing.wording import Wording
 from ohae.corpora.draws import draw
 from ohae.metrics.intervals import Rate, rate_of
+from ohae.moderate.lists import listed_margins
 from ohae.text.keywords import KeywordMatcher
 from ohae.text.morphemes import morphemes
 from ohae.text.normalise import Span, align
@@ -96,7 +97,9 @@ def _find_triggers(model: ScoredModel, words: dict[str, list[Use]], settings: Au
     if not trials:
         return []
 
-    hidden = detector.margins([harmless[use.row].record.text for _, use in trials], [use.spans for _, use in trials])
+    hidden = listed_margins(
+        detector, [harmless[use.row].record.text for _, use in trials], [use.spans for _, use in trials]
+    )
     outcomes = defaultdict(list)
     for (word, use), margin in zip(trials, hidden.tolist(), strict=True):
         outcomes[word].append(

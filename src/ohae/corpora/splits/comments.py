@@ -10,9 +10,10 @@ from pydantic import Field
 
 from ohae.corpora.draws import draw
 from ohae.corpora.records import Record
-from ohae.corpora.tasks import CLASSES, BeepTask, class_of, classes_of
+from ohae.corpora.tasks import CLASSES, BeepTask, class_indices
 from ohae.errors import OhaeError
-from ohae.outputs import HATE, TOXIC, task_of, with_implied
+from ohae.models.heads import output_classes
+from ohae.outputs import HATE, TOXIC, with_implied
 from ohae.settings import Seed, Settings
 from ohae.text.normalise import fingerprint
 
@@ -44,13 +45,15 @@ class Comments:
 
     def class_counts(self) -> dict[str, dict[str, dict[str, int]]]:
         """By task, split and class."""
+        heads = {"binary": (HATE, output_classes(HATE))} | {task: (task, each) for task, each in CLASSES.items()}
         return {
-            task: {
-                split: {name: sum(class_of(r, task) == name for r in self.splits[split]) for name in classes_of(task)}
+            key: {
+                split: {name: int((found == index).sum()) for index, name in enumerate(classes)}
                 for split in ("train", "valid", "dev")
+                for found in [class_indices(self.splits[split], head, classes)]
             }
-            for task in (task_of(HATE), *CLASSES)
-            if task not in CLASSES or any(class_of(record, task) for record in self.splits["train"])
+            for key, (head, classes) in heads.items()
+            if key not in CLASSES or any(record.tag(key) for record in self.splits["train"])
         }
 
 

@@ -1,7 +1,7 @@
 """How a hashed model turns its network's answers into a text's scores."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -9,18 +9,11 @@ from pydantic import Field, model_validator
 
 from ohae.models.hashed.spelling import windows_of
 from ohae.models.protocol import Floats
-from ohae.outputs import HATE, TARGETS, TOXIC
 from ohae.settings import Name, Settings
 from ohae.text.normalise import normalise
 
 # Comments seldom have full stops, so a closing ending or laughter ends a sentence too. Saved models depend on this.
 _BETWEEN_SENTENCES = re.compile(r"\n|(?<=[.!?…~^;요네냐죠ㅋㅎㅠㅜㅉ])\s|(?<=[니는한했었았겠같없있]다)\s")
-
-
-def conditions_among(outputs: Collection[str]) -> dict[str, str]:
-    """Hate is toxic, and only hate has a target."""
-    every = {HATE: TOXIC, **dict.fromkeys(TARGETS, HATE)}
-    return {output: condition for output, condition in every.items() if output in outputs and condition in outputs}
 
 
 class Reading(Settings):
@@ -44,7 +37,7 @@ class Reading(Settings):
         sentences = filter(str.strip, _BETWEEN_SENTENCES.split(normalise(text)))
         return list(dict.fromkeys([*whole, *(window for sentence in sentences for window in windows_of(sentence))]))
 
-    def unconditional(self, margins: Floats, outputs: Sequence[str | None]) -> Floats:
+    def unconditional(self, margins: Floats, outputs: Sequence[str]) -> Floats:
         """`margins` has a column of log-odds for each of `outputs`, and is changed in place."""
         for output, condition in self.given.items():
             one, other = -margins[:, outputs.index(output)], -margins[:, outputs.index(condition)]

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from ohae.models.hashed.classifier import CORRECTION_UNIT, RARITY_UNIT, HashedClassifier, in_chunks
-from ohae.models.outputs import Output
+from ohae.models.hashed.scorer import CORRECTION_UNIT, RARITY_UNIT, HashedScorer, in_chunks
+from ohae.models.levels import OutputSettings
 from ohae.models.protocol import Floats
 
 _REACH = 100.0
@@ -39,8 +39,13 @@ class _Row:
 
 
 def corrected(
-    model: HashedClassifier, task: str, texts: Sequence[str], labels: Sequence[bool], margins: Floats, output: Output
-) -> HashedClassifier:
+    model: HashedScorer,
+    task: str,
+    texts: Sequence[str],
+    labels: Sequence[bool],
+    margins: Floats,
+    output: OutputSettings,
+) -> HashedScorer:
     """`model` with its corrections for `task` moved towards `labels`.
 
     `margins` are the texts' raw margins now, from `model` or from a sum of which it is a part. `output` has the
@@ -54,13 +59,18 @@ def corrected(
 
 
 def _rows(
-    model: HashedClassifier, task: str, texts: Sequence[str], labels: Sequence[bool], margins: Floats, output: Output
+    model: HashedScorer,
+    task: str,
+    texts: Sequence[str],
+    labels: Sequence[bool],
+    margins: Floats,
+    output: OutputSettings,
 ) -> list[_Row]:
     """Every window of a harmless text, and the worst window of any other."""
     threshold = min(max(output.threshold, _SUREST), 1 - _SUREST)
     at_threshold = math.log(threshold / (1 - threshold))
     windows = [model.reading.windows(text) for text in texts]
-    own = model.window_margins(window for its in windows for window in its)[:, list(model.tasks).index(task)]
+    own = model.window_margins(window for its in windows for window in its)[:, model.outputs.index(task)]
     by_text = np.split(own, np.cumsum([len(its) for its in windows[:-1]], dtype=int))
     chosen: list[tuple[str, int, float]] = []
     for its, values, label, margin in zip(windows, by_text, labels, margins, strict=True):

@@ -12,9 +12,9 @@ import numpy as np
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.files import copy_folder
-from ohae.models.detector import Detector, open_detector, scores_of
-from ohae.models.hashed.classifier import HashedClassifier
-from ohae.models.outputs import margins_of
+from ohae.models.detector import Detector, open_detector
+from ohae.models.hashed.scorer import HashedScorer
+from ohae.models.levels import scores_of
 from ohae.models.saved import MANIFEST, read_manifest, update_manifest, verify_weights
 from ohae.moderate.corrections.figures import Figures, Flags, comparison
 from ohae.moderate.corrections.saved import MEMBERS, SAMPLER, START, Correctable
@@ -40,13 +40,13 @@ class Outcome:
 def correct(start: Path, name: str, target: Path, output: str, records: Sequence[Record], held: Flags) -> Outcome:
     """The held-out rows only measure: the saved model learns from every row."""
     model = Correctable.open(start)
-    if output not in model.manifest.output_names:
-        raise OhaeError(f"{name} has no output {output!r}; it has {', '.join(model.manifest.output_names)}")
+    if output not in model.manifest.outputs:
+        raise OhaeError(f"{name} has no output {output!r}; it has {', '.join(model.manifest.outputs)}")
     texts, labels = [record.text for record in records], np.array([record.labels[output] for record in records])
-    settings, rest = model.manifest.output(output), model.rest_margins(texts, output)
+    settings, rest = model.manifest.outputs[output], model.rest_margins(texts, output)
 
-    def figures(hashed: HashedClassifier, rows: Flags) -> Figures:
-        margins = rest[rows] + margins_of(hashed.logits(list(compress(texts, rows))), output)
+    def figures(hashed: HashedScorer, rows: Flags) -> Figures:
+        margins = rest[rows] + hashed.margins(list(compress(texts, rows)))[:, hashed.outputs.index(output)]
         return Figures.of(labels[rows], scores_of(settings.calibrated(margins)), settings.threshold)
 
     before = after = None

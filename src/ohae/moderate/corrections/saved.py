@@ -10,17 +10,14 @@ import numpy as np
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.files import copy_folder
-from ohae.models.hashed.classifier import KIND, HashedClassifier
 from ohae.models.hashed.features import FEWEST_ROWS
 from ohae.models.hashed.network import Layer, Network
+from ohae.models.hashed.scorer import KIND, HashedScorer
 from ohae.models.hashed.shape import Shape
-from ohae.models.loading import load_classifier
-from ohae.models.outputs import margins_of
-from ohae.models.packaged import packaged_folder
+from ohae.models.loading import load_scorer, packaged_folder
 from ohae.models.protocol import Floats
 from ohae.models.saved import Manifest, read_manifest, update_manifest, write_manifest
 from ohae.moderate.corrections.hashed import corrected
-from ohae.outputs import output_of, task_of
 
 MEMBERS, SAMPLER = "members", "sampler"
 START, _CORRECTIONS = "start", "corrections"
@@ -33,13 +30,13 @@ class Correctable:
 
     folder: Path
     manifest: Manifest
-    hashed: HashedClassifier
+    hashed: HashedScorer
     rest: Path | None
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         manifest = read_manifest(folder)
-        if not all(map(output_of, manifest.tasks)):
+        if manifest.tasks:
             raise OhaeError(f"{folder} answers BEEP!'s tasks, which cannot take corrections: start from another model")
         if manifest.kind == KIND:
             return cls(folder, manifest, _load_hashed(folder), None)
@@ -48,39 +45,43 @@ class Correctable:
         return cls(folder, manifest, _silent(manifest), folder)
 
     def rest_margins(self, texts: Sequence[str], output: str) -> Floats:
-        return margins_of(load_classifier(self.rest).logits(texts), output) if self.rest else np.zeros(len(texts))
+        if not self.rest:
+            return np.zeros(len(texts))
+        rest = load_scorer(self.rest)
+        return rest.margins(texts)[:, rest.outputs.index(output)]
 
-    def learned(self, records: Sequence[Record], rest: Floats, output: str) -> HashedClassifier:
+    def learned(self, records: Sequence[Record], rest: Floats, output: str) -> HashedScorer:
         """The hashed part, once it has learned from `records`, on which the rest has the margins `rest`."""
         texts, labels = [record.text for record in records], [record.labels[output] for record in records]
-        margins = rest + margins_of(self.hashed.logits(texts), output)
-        return corrected(self.hashed, task_of(output), texts, labels, margins, self.manifest.output(output))
+        margins = rest + self.hashed.margins(texts)[:, self.hashed.outputs.index(output)]
+        return corrected(self.hashed, output, texts, labels, margins, self.manifest.outputs[output])
 
-    def save(self, hashed: HashedClassifier, target: Path) -> None:
+    def save(self, hashed: HashedScorer, target: Path) -> None:
         """The model with another hashed part, and the same calibration, thresholds, lists and context sampler."""
         if self.rest:
             copy_folder(self.rest, target / MEMBERS / START)
             hashed.save(target / MEMBERS / _CORRECTIONS)
-            sums = [{"task": task, "rule": "logits", "weights": {START: 1, _CORRECTIONS: 1}} for task in hashed.tasks]
-            write_manifest(target, "combined", hashed.tasks, combinations=sums)
+            sums = [{"task": task, "rule": "logits", "weights": {START: 1, _CORRECTIONS: 1}} for task in hashed.outputs]
+            write_manifest(target, "combined", hashed.outputs, combinations=sums)
         else:
             hashed.save(target)
-        kept = self.manifest.model_dump(include={"threshold", "outputs", "allow", "block"}, exclude_unset=True)
-        update_manifest(target, **kept)
+        update_manifest(target, outputs=self.manifest.outputs, allow=self.manifest.allow, block=self.manifest.block)
         if (self.folder / SAMPLER).is_dir():
             copy_folder(self.folder / SAMPLER, target / SAMPLER)
 
 
-def _load_hashed(folder: Path) -> HashedClassifier:
-    model = load_classifier(folder)
-    if not isinstance(model, HashedClassifier):
+def _load_hashed(folder: Path) -> HashedScorer:
+    model = load_scorer(folder)
+    if not isinstance(model, HashedScorer):
         raise OhaeError(f"{folder} should be a hashed model, but is of the kind {read_manifest(folder).kind!r}")
     return model
 
 
-def _silent(manifest: Manifest) -> HashedClassifier:
+def _silent(manifest: Manifest) -> HashedScorer:
     """A model whose every margin is 0. It knows from the packaged one which n-grams are common."""
-    rarity, count = _load_hashed(packaged_folder()).rarity, len(manifest.tasks)
+    rarity, count = _load_hashed(packaged_folder()).rarity, len(manifest.outputs)
     shape = Shape(rows=FEWEST_ROWS, dimension=0, buckets=len(rarity))
     last = Layer.rounded(np.zeros((0, count), np.float32), np.zeros(count, np.float32))
-    return HashedClassifier(manifest.tasks, Network(shape, np.zeros((FEWEST_ROWS, count), np.int8), (last,)), rarity)
+    return HashedScorer(
+        tuple(manifest.outputs), Network(shape, np.zeros((FEWEST_ROWS, count), np.int8), (last,)), rarity
+    )

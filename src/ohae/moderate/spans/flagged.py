@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ohae.models.detector import Detector, scores_of
+from ohae.models.detector import Detector
+from ohae.models.levels import log_odds, scores_of
 from ohae.models.protocol import Floats
+from ohae.moderate.lists import listed_table, lists_of
 from ohae.moderate.prediction import FlaggedSpan, Prediction, in_batches
 from ohae.moderate.spans.search import Passage, Search, Trial, search
 from ohae.moderate.spans.words import masked, words_of
@@ -18,7 +20,6 @@ _PASSAGE_WORDS = 32
 _PASSAGE_CHARACTERS = 400
 _MOST_PASSAGES = 32
 
-_LEAST_SCORE = 1e-12
 # A text that is scored again in another batch may differ in its last digits.
 _ROUNDING = 1e-4
 
@@ -56,10 +57,10 @@ class _Flagged:
     @classmethod
     def of(cls, detector: Detector, prediction: Prediction) -> "_Flagged":
         text, flags, outputs = prediction.text, prediction.flags, list(detector.thresholds)
-        margins, thresholds = _log_odds([[prediction.scores[o] for o in outputs], list(detector.thresholds.values())])
+        margins, thresholds = log_odds([[prediction.scores[o] for o in outputs], list(detector.thresholds.values())])
         limits = np.where([output in flags for output in outputs], np.minimum(thresholds, margins) - _ROUNDING, np.inf)
         words, blocked = words_of(text), set[int]()
-        if detector.lists and (listed := detector.lists.find(text)):
+        if detector.lists and (listed := lists_of(detector.lists).find(text)):
             allowed = {at for start, end in listed.allowed for at in range(start, end)}
             words = _covering([word for word in words if not allowed.issuperset(range(*word))], listed.blocked)
             ends = [end for _, end in words]
@@ -146,18 +147,12 @@ def _run_together(detector: Detector, searches: Sequence[Search]) -> list[dict[i
 
 def _margins(detector: Detector, trials: Sequence[Trial]) -> Floats:
     """A row for each trial, and a column for each output."""
-    tables = [np.empty((len(detector.thresholds), 0))]
+    tables = [np.empty((0, len(detector.outputs)))]
     for batch in in_batches(trials, lambda trial: len(trial[0])):
         texts, occluded = [text for text, _ in batch], [spans for _, spans in batch]
-        tables.append(detector.margin_table(texts, occluded if any(occluded) else None))
+        tables.append(listed_table(detector, texts, occluded if any(occluded) else None))
     # Beyond this, a prediction's score no longer tells its margin.
-    return np.concatenate(tables, axis=1).T.clip(*_log_odds([0.0, 1.0]))
-
-
-def _log_odds(scores: Sequence[float] | Sequence[Sequence[float]]) -> Floats:
-    inside = np.clip(scores, _LEAST_SCORE, 1 - _LEAST_SCORE)
-    log_odds: Floats = np.log(inside / (1 - inside))
-    return log_odds
+    return np.concatenate(tables).clip(*log_odds([0.0, 1.0]))
 
 
 def _filled(prediction: Prediction, spans: list[FlaggedSpan], mask: bool) -> Prediction:

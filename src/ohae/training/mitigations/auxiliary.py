@@ -5,7 +5,6 @@ from pydantic import Field, NonNegativeInt, field_validator
 
 from ohae.corpora.records import Record
 from ohae.corpora.uses import SENTIMENT
-from ohae.outputs import output_of
 from ohae.training.mitigation import Mitigation, Resources
 
 
@@ -18,8 +17,8 @@ class Auxiliary(Mitigation):
     @field_validator("tags")
     @classmethod
     def _not_the_main_task(cls, tags: tuple[str, ...]) -> tuple[str, ...]:
-        if main := [tag for tag in tags if output_of(tag) or tag == "labels"]:
-            raise ValueError(f"{main[0]} is the main task")
+        if "labels" in tags:
+            raise ValueError("labels is the main task")
         return tags
 
     def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:

@@ -4,9 +4,8 @@ import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
 
 from ohae.corpora.records import Record
-from ohae.models.outputs import margins_of
 from ohae.models.settings import NgramSettings
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
 from ohae.settings import Name
 from ohae.training.mitigation import Mitigation, Resources
 
@@ -21,9 +20,9 @@ class FalseAlarms(Mitigation):
     longest: PositiveInt = 120
 
     def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
-        from ohae.models.ngram import NgramClassifier
+        from ohae.training.ngram import fit_ngram
 
-        model = NgramClassifier.fit([record for record in records if HATE in record.labels], [task_of(HATE)], _QUICK)
+        model = fit_ngram([record for record in records if HATE in record.labels], [HATE], _QUICK)
         known, added = {record.text for record in records}, []
         for domain, amount in self.amounts.items():
             pool = [
@@ -34,6 +33,6 @@ class FalseAlarms(Mitigation):
                 and not resources.keywords.names_unseen(record.text)
             ]
             scored = [pool[index] for index in rng.permutation(len(pool))[: self.among]]
-            margins = margins_of(model.logits([record.text for record in scored]))
+            margins = model.margins([record.text for record in scored])[:, 0]
             added += [scored[index] for index in np.argsort(-margins, kind="stable")[:amount]]
         return records + [record.presumed_harmless().tagged(once=True) for record in added]

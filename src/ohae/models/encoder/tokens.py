@@ -1,6 +1,6 @@
-"""Texts as token ids that remember their characters."""
+"""Texts of any length as batches of windows, whose token ids remember their characters. It needs no PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from ohae.models.protocol import Floats, Occlusions
 from ohae.text.normalise import Span, align
 
 if TYPE_CHECKING:
     import torch
 
 _NO_CHARACTERS = (0, 0)
+_TOKENS_PER_BATCH = 2048
 
 
 @dataclass(frozen=True)
@@ -98,3 +100,31 @@ class TextEncoder:
             Tokens(self._opening + ids[i : i + room] + self._closing, before + offsets[i : i + room] + after)
             for i in [*range(0, last, room // 2), last]
         ]
+
+
+def length_batches(shortest_first: Sequence[Tokens]) -> Iterator[list[Tokens]]:
+    batch: list[Tokens] = []
+    for row in shortest_first:
+        if batch and (len(batch) + 1) * len(row.ids) > _TOKENS_PER_BATCH:
+            yield batch
+            batch = []
+        batch.append(row)
+    yield batch
+
+
+def occluded_windows(
+    encoder: TextEncoder, texts: Sequence[str], occluded: Occlusions | None
+) -> tuple[list[Tokens], list[int]]:
+    """Every window of every text, and how many each text has."""
+    by_text = encoder.windows(texts)
+    hidden = [()] * len(texts) if occluded is None else occluded
+    rows = [window.occluding(spans) for windows, spans in zip(by_text, hidden, strict=True) for window in windows]
+    return rows, [len(windows) for windows in by_text]
+
+
+def worst_windows(logits: Floats, counts: Sequence[int]) -> Floats:
+    """For each text, the logits of its least harmless window, so that hate anywhere in it counts."""
+    harmless = logits[:, 0] - np.logaddexp.reduce(logits, axis=1)
+    texts = np.repeat(np.arange(len(counts)), counts)
+    worst: Floats = logits[np.lexsort((harmless, texts))[np.cumsum(counts) - counts]]
+    return worst

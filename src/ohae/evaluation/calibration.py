@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ohae.evaluation.suite import Suite
 from ohae.metrics.rates import Flags, threshold_at_recall
-from ohae.models.outputs import USUAL_THRESHOLD, Output, margins_of
+from ohae.models.levels import USUAL_THRESHOLD, OutputSettings
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
 from ohae.outputs import HATE, TOXIC
@@ -45,7 +45,9 @@ def calibrated(
     return {name: replace(each, calibration=outputs) for name, each in scores.items()}
 
 
-def fitted_output(raw: Floats, positive: Flags, method: Calibration, rule: ThresholdRule, recall: float) -> Output:
+def fitted_output(
+    raw: Floats, positive: Flags, method: Calibration, rule: ThresholdRule, recall: float
+) -> OutputSettings:
     slope, intercept = 1.0, 0.0
     if method == "platt":
         fitted = LogisticRegression().fit(raw[:, None], positive)
@@ -57,10 +59,10 @@ def fitted_output(raw: Floats, positive: Flags, method: Calibration, rule: Thres
         "at_recall": threshold_at_recall(positive, scores, np.ones((1, len(raw))), recall)[0],
         "half": USUAL_THRESHOLD,
     }[rule]
-    return Output(slope=slope, intercept=intercept, threshold=_rounded_down(threshold))
+    return OutputSettings(slope=slope, intercept=intercept, threshold=_rounded_down(threshold))
 
 
-def _flagging_as(other: Output, output: Output) -> Output:
+def _flagging_as(other: OutputSettings, output: OutputSettings) -> OutputSettings:
     """`output`, with the threshold at which it flags the texts that `other` flags."""
     raw = (logit(other.threshold) - other.intercept) / other.slope
     return output.model_copy(update={"threshold": _rounded_down(expit(output.calibrated(raw)))})
@@ -76,7 +78,7 @@ def _labelled_margins(
     raw, positive = [np.empty(0)], [np.empty(0, dtype=np.bool_)]
     for name in names:
         labelled, is_positive = suite.sets[name].labels[output]
-        raw.append(margins_of(scores[name].logits, output)[labelled])
+        raw.append(scores[name].logits[output][labelled])
         positive.append(is_positive[labelled])
     return np.concatenate(raw), np.concatenate(positive)
 

@@ -11,15 +11,14 @@ from torch import nn
 
 from ohae.cache import cached
 from ohae.errors import OhaeError
-from ohae.models.binary import Regrouped
-from ohae.models.combined import CombinedClassifier
-from ohae.models.encoder import EncoderClassifier
-from ohae.models.exported import ExportedClassifier
-from ohae.models.hugging_face import HuggingFaceClassifier
-from ohae.models.inference import Forward
-from ohae.models.onnx_session import TokenGraph
-from ohae.models.protocol import Classifier
-from ohae.models.tracing import TracingError, trace
+from ohae.models.combined import CombinedScorer
+from ohae.models.encoder.exported import ExportedEncoder, TokenGraph
+from ohae.models.encoder.hugging_face import HuggingFaceScorer
+from ohae.models.encoder.inference import Forward
+from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.encoder.tracing import TracingError, trace
+from ohae.models.heads import TaskAsHate
+from ohae.models.protocol import Scorer
 
 _log = logging.getLogger(__name__)
 
@@ -27,16 +26,17 @@ _GRAPH, _OUTPUT = "model.onnx", "output"
 # Part of the cache's key: raise it when the same weights would give another graph.
 _GRAPH_VERSION = 2
 
-_Neural = EncoderClassifier | HuggingFaceClassifier
+_Neural = EncoderScorer | HuggingFaceScorer
 
 
-def quantise_classifier(name: str, classifier: Classifier) -> None:
-    """Make every encoder in `classifier` score in 8 bits on the CPU. Heads and trees stay as they are."""
-    model = classifier.model if isinstance(classifier, Regrouped) else classifier
-    if isinstance(model, ExportedClassifier):
+def quantise_scorer(name: str, scorer: Scorer) -> None:
+    """Make every encoder in `scorer` score in 8 bits on the CPU. Heads and trees stay as they are."""
+    model = scorer.model if isinstance(scorer, TaskAsHate) else scorer
+    parts = _parts(model)
+    if any(isinstance(part, ExportedEncoder) for part in parts):
         raise OhaeError(f"cannot quantise {name}: it is an export, so quantise the model that it was made from")
-    encoders = _encoders(model)
-    if not encoders and not isinstance(model, CombinedClassifier):
+    encoders = [part for part in parts if isinstance(part, _Neural)]
+    if not encoders and not isinstance(model, CombinedScorer):
         raise OhaeError(f"cannot quantise {name}: it has no encoder to speed up")
     for encoder in encoders:
         # Rounding would turn NaN into an ordinary number.
@@ -50,14 +50,12 @@ def quantise_classifier(name: str, classifier: Classifier) -> None:
             _log.warning("warning: %s is scored at full precision, not in 8 bits: %s", name, error)
 
 
-def _encoders(model: object) -> list[_Neural]:
-    if isinstance(model, _Neural):
-        return [model]
-    if isinstance(model, CombinedClassifier):
-        return [encoder for member in model.members.values() for encoder in _encoders(member)]
+def _parts(model: object) -> list[object]:
+    if isinstance(model, CombinedScorer):
+        return [part for member in model.members.values() for part in _parts(member)]
     # A boosted model is known by its encoder, since importing its class would load XGBoost.
     encoder = getattr(model, "encoder", None)
-    return [encoder] if isinstance(encoder, EncoderClassifier) else []
+    return [encoder if isinstance(encoder, EncoderScorer) else model]
 
 
 class _Traced(nn.Module):
@@ -72,10 +70,10 @@ class _Traced(nn.Module):
 
 def _int8_forward(name: str, model: _Neural) -> Forward:
     def build(folder: Path) -> None:
-        from ohae.models.int8_graph import quantise_graph
+        from ohae.models.encoder.int8_graph import quantise_graph
 
         _log.info("Making the 8-bit graph of %s. Later runs find it in the cache.", name)
-        batched = isinstance(model, EncoderClassifier) or model.can_pad
+        batched = isinstance(model, EncoderScorer) or model.can_pad
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             trace(_Traced(model).eval(), model.encoder, [_OUTPUT], Path(scratch, _GRAPH), batched=batched)
             quantise_graph(Path(scratch, _GRAPH), folder / _GRAPH)
@@ -94,7 +92,7 @@ def _cache_key(model: _Neural) -> list[object]:
     for name, tensor in model.network.state_dict().items():
         weights.update(name.encode())
         weights.update(tensor.contiguous().numpy().data)
-    if isinstance(model, EncoderClassifier):
+    if isinstance(model, EncoderScorer):
         settings = [model.network.transformer.config.to_json_string(), model.network.architecture.pooling]
     else:
         settings = [model.network.config.to_json_string(), str(model.can_pad)]

@@ -13,14 +13,12 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 from transformers.utils.logging import disable_progress_bar
 
 from ohae.errors import OhaeError
-from ohae.models.binary import HATE_ONLY, from_margins, hateful_columns, listed, regroup
-from ohae.models.function import without_occluded
-from ohae.models.inference import Forward, best_device, run_by_length
-from ohae.models.protocol import Floats, Occlusions, Tasks
+from ohae.models.encoder.inference import Forward, best_device, run_by_length
+from ohae.models.encoder.tokens import TextEncoder, Tokens, occluded_windows
+from ohae.models.heads import hateful_columns, listed, log_odds_of
+from ohae.models.protocol import Floats, Occlusions, without_occluded
 from ohae.models.saved import MANIFEST
-from ohae.models.tokens import TextEncoder, Tokens
-from ohae.models.windows import occluded_windows, worst_windows
-from ohae.outputs import HATE, task_of
+from ohae.outputs import HATE
 from ohae.tables import fold
 
 _HATEFUL_NAMES = {"hate", "hateful", "hate speech", "hate_speech", "offensive", "toxic", "abusive", "혐오", "악플"}
@@ -32,7 +30,9 @@ _USUAL_WINDOW = 512
 _ROUNDING_BETWEEN_SHAPES, _ROUNDING_WITHIN_A_SHAPE = 1e-4, 1e-7
 
 
-class HuggingFaceClassifier:
+class HuggingFaceScorer:
+    outputs = (HATE,)
+
     def __init__(self, source: str | Path, hate_labels: Sequence[str] | None) -> None:
         """`source` is a name on the Hub or, as a `Path`, a folder."""
         # The caller may have imported these libraries before we could set their environment variables.
@@ -57,13 +57,9 @@ class HuggingFaceClassifier:
             self.can_pad = reads_first_token and self._ignores_padding()
             self._can_mask = self.can_pad and self._ignores_masked_tokens()
 
-    @property
-    def tasks(self) -> Tasks:
-        return HATE_ONLY
-
-    def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
+    def margins(self, texts: Sequence[str], occluded: Occlusions | None = None) -> Floats:
         if not texts:
-            return {task_of(HATE): np.empty((0, 2))}
+            return np.empty((0, 1))
         if not self._can_mask:
             texts, occluded = without_occluded(texts, occluded), None
         rows, counts = occluded_windows(self.encoder, texts, occluded)
@@ -73,9 +69,8 @@ class HuggingFaceClassifier:
             logits = np.concatenate(
                 [self._run([row if row.ids else replace(row, ids=[0], offsets=[(0, 0)])]) for row in rows]
             )
-        if self._exclusive:
-            return {task_of(HATE): worst_windows(regroup(logits, self._hateful), counts)}
-        return {task_of(HATE): worst_windows(from_margins(logits[:, self._hateful].max(axis=1)), counts)}
+        margins = log_odds_of(logits, self._hateful) if self._exclusive else logits[:, self._hateful].max(axis=1)
+        return np.maximum.reduceat(margins, np.cumsum(counts) - counts)[:, None]
 
     def run_network(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         logits: torch.Tensor = self.network(input_ids=ids, attention_mask=mask).logits

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from ohae.models.onnx_session import INPUTS, open_session
-from ohae.models.tokens import TextEncoder
+from ohae.models.encoder.exported import INPUTS, open_session
+from ohae.models.encoder.tokens import TextEncoder
 
 # Each has padding, and they differ in both dimensions.
 _TRACED = ["오늘 날씨가 좋다", "네"]

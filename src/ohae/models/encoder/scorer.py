@@ -1,4 +1,4 @@
-"""A classifier on a pretrained encoder."""
+"""A scorer on a pretrained encoder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,24 +10,24 @@ from safetensors.torch import load_model, save_model
 from transformers import PreTrainedTokenizerFast
 from transformers.utils.logging import disable_progress_bar
 
-from ohae.models.inference import Forward, best_device, run_by_length
-from ohae.models.network import Network
-from ohae.models.protocol import Floats, Occlusions, Tasks
+from ohae.models.encoder.inference import Forward, best_device, run_by_length
+from ohae.models.encoder.network import Network
+from ohae.models.encoder.tokens import TextEncoder, occluded_windows, worst_windows
+from ohae.models.heads import Answers, ClassScorer, heads_of
+from ohae.models.protocol import Floats, Occlusions
 from ohae.models.saved import Manifest, write_manifest
 from ohae.models.settings import Architecture
-from ohae.models.tokens import TextEncoder
-from ohae.models.windows import occluded_windows, worst_windows
 
 _WEIGHTS = "model.safetensors"
 
 
-class EncoderClassifier:
-    def __init__(self, folder: Path, architecture: Architecture, tasks: Tasks, pretrained: bool = True) -> None:
+class EncoderScorer(ClassScorer):
+    def __init__(self, folder: Path, architecture: Architecture, answers: Answers, pretrained: bool = True) -> None:
         """Start from a prepared encoder, with a new head."""
         disable_progress_bar()
-        self.tasks = tasks
-        ends = np.cumsum([len(classes) for classes in tasks.values()]).tolist()
-        self.columns = {task: slice(end - len(tasks[task]), end) for task, end in zip(tasks, ends, strict=True)}
+        self.heads = heads = heads_of(answers)
+        ends = np.cumsum([len(classes) for classes in heads.values()]).tolist()
+        self.columns = {name: slice(end - len(heads[name]), end) for name, end in zip(heads, ends, strict=True)}
         self.device = best_device()
         self.encoder = TextEncoder(PreTrainedTokenizerFast.from_pretrained(folder), architecture.max_tokens)
         self.network = Network(folder, architecture, ends[-1], pretrained).to(self.device).eval()
@@ -41,7 +41,7 @@ class EncoderClassifier:
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
         if not texts:
-            return {task: np.empty((0, len(classes))) for task, classes in self.tasks.items()}
+            return self.no_logits()
         return self.classify(*self.window_features(texts, occluded))
 
     def window_features(self, texts: Sequence[str], occluded: Occlusions | None = None) -> tuple[Floats, list[int]]:
@@ -52,23 +52,23 @@ class EncoderClassifier:
     def classify(self, features: Floats, counts: Sequence[int]) -> dict[str, Floats]:
         with torch.inference_mode(), torch.autocast(self.device.type, enabled=False):
             joined = self.network.classify(torch.from_numpy(features).float().to(self.device)).double().cpu().numpy()
-        return {task: worst_windows(joined[:, columns], counts) for task, columns in self.columns.items()}
+        return {name: worst_windows(joined[:, columns], counts) for name, columns in self.columns.items()}
 
-    def keep_first_tasks(self, count: int) -> None:
-        self.tasks = dict(list(self.tasks.items())[:count])
-        self.columns = {task: self.columns[task] for task in self.tasks}
-        self.network.keep_outputs(sum(map(len, self.tasks.values())))
+    def keep_first_heads(self, count: int) -> None:
+        self.heads = dict(list(self.heads.items())[:count])
+        self.columns = {name: self.columns[name] for name in self.heads}
+        self.network.keep_outputs(sum(map(len, self.heads.values())))
 
     def save(self, folder: Path) -> None:
         self.encoder.tokenizer.save_pretrained(folder)
         self.network.transformer.config.save_pretrained(folder)
         save_model(self.network, str(folder / _WEIGHTS))
         architecture = self.network.architecture.model_dump(include=set(Architecture.model_fields))
-        write_manifest(folder, "encoder", self.tasks, [_WEIGHTS], architecture=architecture)
+        write_manifest(folder, "encoder", self.heads, [_WEIGHTS], architecture=architecture)
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> Self:
         architecture = Architecture.model_validate(manifest.architecture)
-        model = cls(folder, architecture, manifest.tasks, pretrained=False)
+        model = cls(folder, architecture, manifest.heads, pretrained=False)
         load_model(model.network, folder / _WEIGHTS)
         return model

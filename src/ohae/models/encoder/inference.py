@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 
+from ohae.models.encoder.tokens import TextEncoder, Tokens, length_batches
 from ohae.models.protocol import Floats
-from ohae.models.tokens import TextEncoder, Tokens
-from ohae.models.windows import length_batches
 
 Forward = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 

@@ -1,0 +1,120 @@
+"""A copy of a saved model that runs without PyTorch, written without touching a user's files."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ohae.errors import OhaeError
+from ohae.files import check_output_folder, copy_folder
+from ohae.models.card import add_section, read_card
+from ohae.models.detector import Detector, open_detector
+from ohae.models.heads import TaskAsHate
+from ohae.models.saved import MANIFEST, MEMBERS, SAMPLER, read_manifest, update_manifest
+
+_EXPORTABLE = {"encoder", "ngram"}
+# A long text, loose jamo, capitals and a hidden span.
+_CHECKED = ["우리 가족은 주말마다 공원에 갑니다 " * 50, "ㅋㅋ 오늘 TV 봤어?", "친구와 영화를 봤다"]
+_HIDDEN = [[], [], [(4, 7)]]
+_TOLERANCE = 1e-3
+
+
+def export_model(
+    saved: Path, target: Path, hate_labels: Sequence[str] | None = None, task: str | None = None
+) -> list[str]:
+    """Returns the names of the files and folders written."""
+    _check_exportable(saved)
+    check_output_folder(target)
+    read_card(saved)
+    source = open_detector(saved, hate_labels, task)
+    expected = source.margin_table(_CHECKED, _HIDDEN)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder)
+        _write(saved, scratch, source)
+        if isinstance(source.scorer, TaskAsHate):
+            chosen = source.scorer.task
+            update_manifest(scratch, tasks={chosen: read_manifest(saved).tasks[chosen]})
+        found = open_detector(scratch, hate_labels, task).margin_table(_CHECKED, _HIDDEN)
+        if not np.allclose(found, expected, rtol=_TOLERANCE, atol=_TOLERANCE):
+            raise OhaeError(f"cannot export {saved}: the export would give other scores")
+        # The manifest goes last, since it says that the rest is whole.
+        names = sorted((path.name for path in scratch.iterdir()), key=lambda name: (name == MANIFEST, name))
+        _check_free(target, names)
+        _copy_new(scratch, target, names)
+    return names
+
+
+def _write(saved: Path, folder: Path, opened: Detector | None = None) -> None:
+    """Only an encoder changes its form. Calibration, thresholds and lists carry over as they are."""
+    manifest = read_manifest(saved)
+    folder.mkdir(parents=True, exist_ok=True)
+    notes = "- ohae opens this folder as a model, with no need of PyTorch.\n"
+    if manifest.kind == "encoder":
+        from ohae.models.encoder.export import export_encoder
+
+        notes += export_encoder(opened or open_detector(saved), folder)
+        update_manifest(folder, outputs=manifest.outputs, allow=manifest.allow, block=manifest.block)
+    elif manifest.kind == "combined":
+        for member in _members(saved):
+            _write(member, folder / MEMBERS / member.name)
+        manifest.save(folder)
+        notes += f"- It blends the models in `{MEMBERS}/`. A member alone gives other scores than the blend.\n"
+    else:
+        copy_folder(saved, folder)
+        shutil.rmtree(folder / SAMPLER, ignore_errors=True)
+        notes += "- It is a table of weights, with no ONNX graph.\n"
+    add_section(folder, "This export", notes, read_card(saved))
+
+
+def _members(saved: Path) -> list[Path]:
+    return sorted(path.parent for path in saved.glob(f"{MEMBERS}/*/{MANIFEST}"))
+
+
+def _kinds_in(saved: Path) -> set[str]:
+    return {read_manifest(path.parent).kind for path in saved.rglob(MANIFEST)}
+
+
+def _check_exportable(saved: Path) -> None:
+    if not (saved / MANIFEST).is_file():
+        raise OhaeError(f"cannot export {saved}: it is not a saved ohae model, as it has no {MANIFEST}")
+    kinds = _kinds_in(saved)
+    if "boosted" in kinds:
+        members = {member: _kinds_in(member) for member in _members(saved)}
+        able = [str(member) for member, its in members.items() if "boosted" not in its and its & _EXPORTABLE]
+        whose = next((f"has a member, {member.name}, that " for member in members if "boosted" in members[member]), "")
+        hint = f". Its member {' or '.join(able)} exports" if able else ""
+        raise OhaeError(f"cannot export {saved}: it {whose}has XGBoost trees for a head{hint}")
+    if "encoder" not in kinds and ("exported" in kinds or not kinds & _EXPORTABLE):
+        what = "an export already" if "exported" in kinds else f"a {read_manifest(saved).kind} model"
+        raise OhaeError(f"{saved} needs no export: it is {what}, which runs without PyTorch as it is")
+
+
+def _check_free(target: Path, names: Sequence[str]) -> None:
+    if taken := [name for name in names if os.path.lexists(target / name)]:
+        raise OhaeError(f"{target} already has {', '.join(taken)}, and nothing is overwritten: choose another folder")
+
+
+def _copy_new(source: Path, target: Path, names: Sequence[str]) -> None:
+    """Copy everything or nothing."""
+    target.mkdir(parents=True, exist_ok=True)
+    made = []
+    try:
+        for name in names:
+            if (source / name).is_dir():
+                (target / name).mkdir()
+                made.append(target / name)
+                shutil.copytree(source / name, target / name, dirs_exist_ok=True)
+            else:
+                with (source / name).open("rb") as original, (target / name).open("xb") as copy:
+                    made.append(target / name)
+                    shutil.copyfileobj(original, copy)
+    except BaseException:
+        for path in made:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        raise
