@@ -114,11 +114,11 @@ def test_with_no_model_named_the_packaged_one_scores(models, monkeypatch):
 
 def test_printed_rows_can_be_masked_sorted_and_filtered(models):
     options = ["--mask", "--sort", "--only-flagged"]
-    rows = predict(models["hashed"], "-", *options, input="안녕\n너는 바보야\n\n당장 꺼져!\n")
-    assert [row["masked"] for row in rows] == ["당장 **!", "너는 ***"]
+    rows = predict(models["hashed"], "-", *options, input="안녕\n당장 꺼져!\n\n너는 바보야\n")
+    assert [row["masked"] for row in rows] == ["너는 ***", "당장 **!"]
     assert [(span["start"], span["end"], span["task"]) for row in rows for span in row["spans"]] == [
-        (3, 5, "hate"),
         (3, 6, "toxic"),
+        (3, 5, "hate"),
     ]
 
 

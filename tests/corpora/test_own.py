@@ -47,14 +47,12 @@ def test_a_blank_row_of_a_one_column_table_is_no_record(read):
 
 def test_rows_without_a_group_or_a_text_are_reported(read, monkeypatch):
     warnings = []
-    monkeypatch.setattr(
-        "ohae.tables.row_warnings.log.warning", lambda message, *values: warnings.append(message % values)
-    )
+    monkeypatch.setattr("ohae.tables.problems.log.warning", lambda message, *values: warnings.append(message % values))
     records = read("text,author\n가,kim\n나, kim\n,lee\n다,\n라,\n", use="blog", group="author")
     assert [record.document for record in records[:2]] == ["kim", "kim"]
     assert len({record.document for record in records}) == 3
     assert warnings[0].endswith("no text: row 4")
-    assert warnings[1].endswith("'author' is empty: row 5, 6")
+    assert warnings[1].endswith("its group is empty: row 5, 6")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from ohae.models.detector import Detector, ModelSource, open_detector
 from ohae.tables import Format
 
 if TYPE_CHECKING:
-    from ohae.tables.labelled import Table
+    from ohae.tables import Source
 
 
 @runtime_checkable
@@ -25,7 +25,7 @@ def audit(
     threshold: float | None = None,
     max_fpr: float | None = None,
     keywords: Sequence[str] = (),
-    data: "Table | None" = None,
+    data: "Source | None" = None,
     stress_test: bool = False,
     cases_only: bool = False,
     column: str | int = "text",

@@ -14,13 +14,10 @@ from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
-from ohae.moderate.sheets.verdicts import read_labelled_or_corrected
-from ohae.moderate.sheets.words import VERDICT_COLUMNS
 from ohae.outputs import HATE
 from ohae.pipeline.init.template import TEMPLATE
-from ohae.tables import STANDARD_INPUT
-from ohae.tables.header import MissingColumnError
-from ohae.tables.labelled import LabelledLayout, Table, read_labelled
+from ohae.tables import Source
+from ohae.tables.labelled import LabelledLayout, read_labelled
 from ohae.text.normalise import normalise
 
 
@@ -36,21 +33,13 @@ class AuditRequest:
     language: str
 
 
-def read_comments(table: Table, layout: LabelledLayout) -> list[Record]:
-    """The table's labels or, if it has no such column, the verdicts of a moderator's sheet."""
-    if layout.label_column not in VERDICT_COLUMNS:
-        try:
-            return read_labelled(table, layout)
-        except OhaeError as error:
-            # A pipe can be read only once.
-            if not isinstance(error.__cause__, MissingColumnError) or str(table) == str(STANDARD_INPUT):
-                raise
-    comments = read_labelled_or_corrected(table, layout)
-    if layout.category_column is not None:
-        raise OhaeError("a category column needs a column of labels, and this table has only verdicts")
-    if len({record.labels[HATE] for record in comments}) < 2:
-        raise OhaeError("every verdict is of one class, and an audit needs both hateful and harmless comments")
-    return comments
+def read_comments(table: Source, layout: LabelledLayout) -> list[Record]:
+    """The rows whose label or verdict speaks of `hate`."""
+    return [
+        Record("comments", row.document, row.text).labelled(hate=row.labels[HATE]).tagged(categories=row.categories)
+        for row in read_labelled(table, layout)
+        if HATE in row.labels
+    ]
 
 
 def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class TableFormat(StrEnum):
     csv = "csv"
     tsv = "tsv"
+    json = "json"
     jsonl = "jsonl"
     parquet = "parquet"
     xlsx = "xlsx"
@@ -82,7 +83,9 @@ ThresholdOption = Annotated[
     float | None,
     typer.Option("--threshold", callback=_from_0_to_1, help="Flag scores of at least this. Default: the model's own."),
 ]
-ColumnOption = Annotated[str, typer.Option("--column", metavar="NAME", help="The table's column of texts.")]
+ColumnOption = Annotated[
+    str, typer.Option("--column", metavar="NAME", help="The column of texts. In JSON, a path such as snippet.text.")
+]
 EncodingOption = Annotated[str, typer.Option("--encoding", metavar="NAME", help="Such as cp949 or utf-16.")]
 SheetOption = Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="A workbook's sheet.")]
 FormatOption = Annotated[TableFormat | None, typer.Option("--format", help="Default: by the file's extension.")]

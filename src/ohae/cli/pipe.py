@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ohae.tables import Format
-from ohae.tables.header import MAX_HEADER_ROW
-from ohae.tables.reader import _format_by_content
+from ohae.tables.grid import MAX_HEADER_ROW
+from ohae.tables.reader import format_by_content
 
 _CHUNK_BYTES = 1 << 20
 # Long enough for a program that is printing a whole table to print its next line.
@@ -35,7 +35,7 @@ class Pipe(io.RawIOBase):
             if self._last_text_end and not self._has_more():
                 with suppress(UnicodeError, LookupError):
                     text = self._arrived[: self._last_line_end].decode(encoding).removeprefix("\ufeff")
-                    return _format_by_content(list(io.StringIO(text, newline=None)), columns, piped=True)
+                    return format_by_content(list(io.StringIO(text, newline=None)), columns, piped=True)
                 break
             self._receive()
         return None

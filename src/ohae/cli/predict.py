@@ -133,7 +133,7 @@ def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, s
         # Where the rows themselves scroll past, a bar would only tear them.
         counted = counting_rows(batches, sort or not sys.stdout.isatty())
         if sort:
-            from ohae.moderate.sheets.triage import worst_first
+            from ohae.moderate.sheets.sheet import worst_first
 
             scored = worst_first(({}, fields) for batch in map_batches(job.fields, counted) for fields in batch)
             for batch in in_batches((fields for _, fields in scored), lambda fields: len(fields["text"])):

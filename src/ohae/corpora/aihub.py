@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ohae.errors import OhaeError
 from ohae.tables import read_table
-from ohae.tables.cells import quote
+from ohae.tables.problems import quote
 
 
 def read_dialogues(folder: Path, encoding: str) -> Iterator[list[str]]:

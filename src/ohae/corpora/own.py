@@ -1,6 +1,7 @@
 """A user's own file as a source of records."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast
 
@@ -13,10 +14,11 @@ from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT, SUPPLEMENTARY
 from ohae.errors import OhaeError
 from ohae.outputs import HATE, NOT_HATE
 from ohae.settings import Name, Settings
-from ohae.tables import TEXT, Format, Row, read_table
-from ohae.tables.cells import fold_label, quote
-from ohae.tables.row_warnings import RowWarnings
-from ohae.text.normalise import fingerprint, normalise, text_id
+from ohae.tables import TEXT, Format, read_table
+from ohae.tables.cells import fold_label
+from ohae.tables.labelled import LabelledLayout, document_of, parsed, with_texts
+from ohae.tables.problems import RowWarnings, quote
+from ohae.text.normalise import normalise
 
 _LABELS = "labels"
 _TAG_CLASSES = {SENTIMENT: ("negative", "neutral", "positive")} | CLASSES
@@ -79,62 +81,42 @@ def read_file_source(name: str, source: FileSource) -> Iterator[Record]:
     """Stream the file's rows as records. An empty or single-class file raises once it has been read through."""
     if source.format == "aihub":
         for dialogue in read_dialogues(source.path, source.encoding):
-            document = _document_of(" ".join(dialogue))
+            document = document_of(" ".join(dialogue))
             yield from (Record(name, document, utterance) for utterance in dialogue)
         return
 
-    tag_columns = source.tags | ({_LABELS: source.label} if source.label is not None else {})
-    meanings = _meanings(source)
-    columns = list(dict.fromkeys([source.text, *tag_columns.values(), *filter(None, [source.group])]))
-    deciding = [_LABELS] if _LABELS in meanings else list(meanings)
-    classes: set[tuple[str, ...]] = set()
-    warnings = RowWarnings(str(source.path))
-    for row in read_table(source.path, columns, format=source.format, encoding=source.encoding, sheet=source.sheet):
-        # Text pasted from a web page has no-break spaces, which its owner sees as ordinary ones.
-        text = row.cells[source.text].replace("\xa0", " ").strip()
-        if not normalise(text).strip():
-            if any(row.cells[tag_columns[task]].strip() for task in meanings):
-                raise OhaeError(f"{source.path}, row {row.number}: {source.text!r} is empty, but the row has a label")
-            warnings.add("left out for having no text", row.number)
-            continue
-        tags = {tag: _tag(source.path, row, column, meanings.get(tag)) for tag, column in tag_columns.items()}
-        classes.add(tuple(tags[task] for task in deciding))
+    file = str(source.path)
+    class_tags = {tag: column for tag, column in source.tags.items() if tag in _TAG_CLASSES}
+    labels = [] if source.label is None else [source.label]
+    layout = LabelledLayout(hate_values=sorted(_folded(source.hate)), not_hate_values=sorted(_folded(source.not_hate)))
+    columns = [source.text, *labels, *source.tags.values(), *filter(None, [source.group])]
+    rows = read_table(source.path, columns, format=source.format, encoding=source.encoding, sheet=source.sheet)
+    classes: set[str] = set()
+    warnings = RowWarnings()
+    for text, row in with_texts(file, rows, [*labels, *class_tags.values()]):
+        tags = {tag: row.cells[column].strip() for tag, column in source.tags.items()}
+        for tag, column in class_tags.items():
+            tags[tag] = parsed(file, row, column, partial(_class_among, _TAG_CLASSES[tag]), _TAG_CLASSES[tag])
         group = normalise(row.cells[source.group]).strip() if source.group else ""
         if source.group and not group:
-            warnings.add(f"not kept with any group, since {source.group!r} is empty", row.number)
-        label = tags.pop(_LABELS, None)
-        record = Record(name, group or _document_of(text), text, cast(Tags, tags))
-        yield record if label is None else record.labelled(hate=label == HATE)
+            warnings.add("no_group", row.number)
+        record = Record(name, group or document_of(text), text, cast(Tags, tags))
+        if source.label is None:
+            classes.add(" and ".join(f"{column!r} means {tags[tag]}" for tag, column in class_tags.items()))
+            yield record
+        else:
+            is_hate = parsed(file, row, source.label, layout.holds, list(layout.meanings))
+            classes.add(f"{source.label!r} means {HATE if is_hate else NOT_HATE}")
+            yield record.labelled(hate=is_hate)
 
     if not classes:
-        raise OhaeError(f"{source.path}: the file is empty: no row has a text")
+        raise OhaeError(f"{file}: the file is empty: no row has a text")
     if len(classes) == 1 and source.use in (LABELLED, CHALLENGE, SENTIMENT):
-        found = " and ".join(
-            f"{tag_columns[task]!r} means {only}" for task, only in zip(deciding, classes.pop(), strict=True)
-        )
-        raise OhaeError(f"{source.path}: only one class, since in every row {found}")
-    warnings.log()
+        raise OhaeError(f"{file}: only one class, since in every row {classes.pop()}")
+    warnings.log(file)
 
 
-def _document_of(text: str) -> str:
-    """From the text alone, so that editing other rows moves nothing between splits."""
-    return text_id(fingerprint(text))
-
-
-def _meanings(source: FileSource) -> dict[str, dict[str, str]]:
-    """For each tag that holds a class, the class that each label means."""
-    meanings = {tag: {label: label for label in _TAG_CLASSES[tag]} for tag in source.tags if tag in _TAG_CLASSES}
-    if source.label is not None:
-        meanings[_LABELS] = dict.fromkeys(sorted(_folded(source.hate)), HATE)
-        meanings[_LABELS] |= dict.fromkeys(sorted(_folded(source.not_hate)), NOT_HATE)
-    return meanings
-
-
-def _tag(path: Path, row: Row, column: str, meanings: Mapping[str, str] | None) -> str:
-    cell = row.cells[column].strip()
-    if meanings is None:
-        return cell
-    if (key := fold_label(cell)) not in meanings:
-        found = f"has the unknown label {quote([cell])}" if cell else "is empty"
-        raise OhaeError(f"{path}, row {row.number}: {column!r} {found}; expected one of {quote(list(meanings))}")
-    return meanings[key]
+def _class_among(classes: Sequence[str], cell: str) -> str:
+    if (label := fold_label(cell)) not in classes:
+        raise ValueError(f"has the unknown label {quote([cell.strip()])}" if label else "is empty")
+    return label

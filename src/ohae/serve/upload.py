@@ -12,12 +12,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
-from ohae.moderate.sheets.source import open_source
 from ohae.moderate.sheets.triage import write_triage
 from ohae.serve.bodies import read_bytes, validated
 from ohae.serve.limits import Limits
 from ohae.serve.refusal import Refusal
 from ohae.serve.scorer import Scorer
+from ohae.tables import open_table
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SUFFIXES = (".xlsx", ".csv", ".tsv", ".txt", ".jsonl")
@@ -94,12 +94,12 @@ def _check_size(source: Path, upload: Upload, limits: Limits) -> None:
         if sum(member.file_size for member in archive.infolist()) > most:
             raise too_large
     size = 0
-    with open_source(source, upload.column, format=None, encoding=upload.encoding, sheet=None) as table:
-        for count, row in enumerate(table.rows(table.columns), 1):
+    with open_table(source, [upload.column], encoding=upload.encoding) as table:
+        for count, row in enumerate(table.rows([upload.column], table.columns, quiet=True), 1):
             if count > limits.file_rows:
                 raise Refusal(413, f"the file has more than the limit of {limits.file_rows:,} rows")
             try:
-                limits.check([row.cells[table.text_column]])
+                limits.check([row.cells[upload.column]])
             except Refusal as refusal:
                 raise Refusal(refusal.status, f"{upload.name}, row {row.number}: {refusal.message}") from None
             if (size := size + sum(_CELL_BYTES + len(cell) for cell in row.cells.values())) > most:

@@ -1,37 +1,85 @@
-"""The rows of a CSV or TSV file, and the quotation marks and separators that would cut or join them."""
+"""CSV and TSV: the separator, and the quotation marks and separators that would cut or join rows."""
 
 import csv
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, count, islice
 
-from ohae.tables.body import select
-from ohae.tables.cells import MAX_TEXT_CHARACTERS, RawRow, TableError, filled, quote
-from ohae.tables.header import MAX_HEADER_ROW
-from ohae.tables.layout import Layout, find_layout
-from ohae.tables.lines import MAX_ROW_CHARACTERS
-from ohae.tables.row_warnings import RowWarnings
+from ohae.tables.cells import MAX_ROW_CHARACTERS, MAX_TEXT_CHARACTERS, Contents, filled
+from ohae.tables.grid import MAX_HEADER_ROW, Cells, find_header, mostly_wide, names_all, numbered, under
+from ohae.tables.problems import RowWarnings, TableError
 
+# A text is likelier to hold a comma than any of the others.
+_SEPARATORS = "\t|;,"
 # A CSV table of one column has no separator, so its commas are text. This noncharacter never occurs in a file.
 _NO_SEPARATOR = "\uffff"
-_QUOTING_RULE = 'put the whole cell in quotation marks and double those inside it, as in "a ""b"", c"'
 
 
-def read_delimited(lines: Iterator[str], columns: Sequence[str], tsv: bool, warnings: RowWarnings) -> Iterator[RawRow]:
+@dataclass(frozen=True)
+class Layout:
+    """A file's first lines, read with one separator."""
+
+    separator: str
+    above: list[Cells]
+    header: Cells
+    below: list[Cells]
+    body_start: int
+    """The index of the first line under the header."""
+    spaced: bool
+    """Whether a space follows the header's separators, as it would in a sentence."""
+
+
+def read_delimited(
+    lines: Iterator[str], columns: Sequence[str], has_header: bool, tsv: bool, warnings: RowWarnings
+) -> Contents:
     """The header decides the separator. Only if it has none does `tsv` matter."""
     lines = (line.removeprefix("\ufeff") for line in lines)  # Each of several joined files brings a byte-order mark.
     top = list(islice(lines, MAX_HEADER_ROW))
-    layout = find_layout(top, columns)
+    layout = find_layout(top, columns, has_header)
+    # With spaces after its separators, the header may be a title or a text that has the column's name in it.
+    if layout.spaced and (rivals := [row[0] for row in layout.above + layout.below[:1] if names_all(row, columns)]):
+        raise TableError("unclear_header", max(layout.header[0], rivals[0]), other_row=min(layout.header[0], rivals[0]))
     separator = layout.separator if len(layout.header[1]) > 1 else "\t" if tsv else _NO_SEPARATOR
-    rows = _rows(chain(top[layout.body_start :], lines), separator, layout, warnings)
-    return select(rows, layout.header, columns)
+    return under(layout.header, _rows(chain(top[layout.body_start :], lines), separator, layout, warnings), columns)
 
 
-def _rows(lines: Iterator[str], separator: str, layout: Layout, warnings: RowWarnings) -> Iterator[RawRow]:
+def find_layout(top: Sequence[str], columns: Sequence[str], has_header: bool = True) -> Layout:
+    """With the separator that shows the columns or, if none does, the one that splits the most rows."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS + 1))
+
+    def merit(layout: Layout) -> tuple[bool, bool, float, int]:
+        width = len(layout.header[1])
+        is_split = width > 1 and (mostly_wide(layout.below) or not (layout.above and layout.below))
+        share = sum(len(cells) > 1 for _, cells in layout.below) / max(len(layout.below), 1)
+        if has_header and names_all(layout.header, columns) and (is_split or width == 1):
+            return True, is_split, -layout.header[0], width
+        return False, is_split, share if is_split else -width, 0
+
+    return max((_read(top, separator, columns, has_header) for separator in _SEPARATORS), key=merit)
+
+
+def _read(top: Sequence[str], separator: str, columns: Sequence[str], has_header: bool) -> Layout:
+    reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
+    rows: list[Cells] = []
+    ends = [0]
+    with suppress(csv.Error):  # An overlong cell is reported with its row once the header is known.
+        for number, cells in enumerate(reader, start=1):
+            ends.append(reader.line_num)
+            rows += [(number, cells)] if filled(cells) else []
+    header = find_header(rows, columns) if has_header else numbered(len(rows[0][1]) if rows else 0)
+    at = header[0]
+    spaced = separator != "\t" and f"{separator} " in "".join(top[ends[max(at - 1, 0)] : ends[at]]).rstrip()
+    above, below = [row for row in rows if row[0] < at], [row for row in rows if row[0] > at]
+    return Layout(separator, above, header, below, ends[at], spaced)
+
+
+def _rows(lines: Iterator[str], separator: str, layout: Layout, warnings: RowWarnings) -> Iterator[Cells]:
     header_row, names = layout.header
     width = max(index for index, name in enumerate(names, start=1) if filled([name]))
-    # Some programs end every row with a separator. In a few rows only, it is a sign of a text that was split.
-    most_cells = max(len(names), min((len(cells) for _, cells in layout.below), default=0))
+    # Some programs end every row with a separator. One row cannot show that this is such a file.
+    usual_cells = min(len(cells) for _, cells in layout.below) if len(layout.below) > 1 else 0
     feed = _Feed(lines)
     reader = csv.reader(feed, delimiter=separator, skipinitialspace=layout.spaced, strict=True)
     for number in count(header_row + 1):
@@ -40,28 +88,28 @@ def _rows(lines: Iterator[str], separator: str, layout: Layout, warnings: RowWar
             cells = next(reader, None)
         except csv.Error as error:
             if separator != "\t":
-                raise _explain(error, feed.taken[0], number) from None
+                if "field limit" in str(error) and len(feed.taken) == 1:
+                    raise TableError("long_cell", number, limit=MAX_TEXT_CHARACTERS) from None
+                raise TableError("open_quote", number, line=feed.taken[0][:200]) from None
             cells = feed.split_first_line()
         if cells is None:
             return
         if separator == "\t" and _quotes_are_text(cells, feed.taken, width, len(names)):
             if width == 1:
-                warnings.add("a quotation over several lines is read as a text per line; CSV keeps it whole", number)
+                warnings.add("split_quotation", number)
             cells = feed.split_first_line()
 
         extra = filled(cells[width:])
-        if not extra and len(cells) > most_cells:
-            extra = filled(cells[1:])[-1:]
+        if not extra and len(cells) > len(names):
+            # An empty last cell hides a text that was split, which pushed the rest of the row along.
+            pushed = filled(cells[1:])
+            extra = pushed[-1:] if len(cells) > usual_cells else [cell for cell in pushed if cell.startswith(" ")]
         if extra:
-            raise TableError(
-                f"more cells than the header's {width}, from {quote(extra[:1])} on: "
-                f"name every column, and if {separator!r} is part of a text, {_QUOTING_RULE}",
-                number,
-            )
+            raise TableError("more_cells", number, width=width, cell=extra[0][:200], separator=separator)
         if len(feed.taken) > 1 and sum(line.count(separator) >= width - 1 for line in feed.taken) > 1:
-            warnings.add("a quoted cell holds lines that look like whole rows, so check its quotation marks", number)
+            warnings.add("joined_rows", number)
         if len(cells) < width and filled(cells):
-            warnings.add(f"fewer cells than the header's {width}, so check for a line break in a text", number)
+            warnings.add("fewer_cells", number)
         yield number, cells
 
 
@@ -70,13 +118,6 @@ def _quotes_are_text(cells: Sequence[str], lines: Sequence[str], width: int, hea
     if len(lines) > 1 and all(width <= line.count("\t") + 1 <= header_cells for line in lines if line.strip()):
         return True
     return len(cells) < width and any("\t" in cell for cell in cells)
-
-
-def _explain(error: csv.Error, line: str, number: int) -> TableError:
-    if "field limit" in str(error):
-        limit = f"the limit of {MAX_TEXT_CHARACTERS:,} characters"
-        return TableError(f"a cell is longer than {limit}, or its quotation mark never closes", number)
-    return TableError(f"a quotation mark does not close at its cell's end in {quote([line])}: {_QUOTING_RULE}", number)
 
 
 class _Feed:
@@ -104,6 +145,6 @@ class _Feed:
         line = self._returned.popleft() if self._returned else next(self._lines)
         self._characters += len(line)
         if self._characters > MAX_ROW_CHARACTERS:
-            raise TableError(f"the row is longer than the limit of {MAX_ROW_CHARACTERS:,} characters", self._number)
+            raise TableError("long_row", self._number, limit=MAX_ROW_CHARACTERS)
         self.taken.append(line)
         return line

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ohae.files import replacing
+from ohae.tables.cells import guarded
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -23,7 +24,6 @@ def _markdown_cell(value: object) -> str:
 
 
 Row = Mapping[str, Any]
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_tsv(path: Path, rows: Iterable[Row]) -> None:
@@ -42,5 +42,4 @@ def read_tsv(path: Path) -> list[dict[str, str]]:
 def _cell(value: Any) -> Any:
     if isinstance(value, float):
         return "" if math.isnan(value) else round(float(value), 4)
-    # A user's keyword must not become a formula in a spreadsheet.
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return guarded(value) if isinstance(value, str) else value

@@ -1,21 +1,28 @@
-"""Writing a sheet's rows as a workbook or as CSV, so that a spreadsheet shows every text as text."""
+"""Writing rows as a workbook or as CSV, so that a spreadsheet shows every text as text."""
 
+import codecs
 import csv
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from html import escape
+from itertools import chain, islice, product
+from string import ascii_uppercase
+from typing import IO
 
-from ohae.errors import OhaeError
+from ohae.tables.cells import guarded
+from ohae.tables.problems import TableError
 
 Cells = Sequence[str | float | None]
 
-_EXCEL_ROWS = 1_048_576
+EXCEL_ROWS = 1_048_576
+_EXCEL_COLUMNS = 16_384
 _EXCEL_CELL = 32_767
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-_FORMULA_SIGNS = ("=", "+", "-", "@")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_EXCEL_LIST = 255
+_ZIP_BYTES = 2_000_000_000
+# Excel reads _x000D_ as a character, so an underscore that would start such a code needs a code itself.
+_NEEDS_CODE = re.compile("[\x00-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -23,80 +30,128 @@ _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 class Column:
     heading: str
     width: int = 14
-    """In a workbook, in characters. A wide column wraps its text."""
+    """In a workbook, in characters. A longer text wraps."""
     choices: tuple[str, ...] = ()
-    """What a workbook offers in each cell."""
+    """What a workbook offers in each cell. Anything else may be typed too."""
 
 
-def write_csv(path: Path, columns: Sequence[Column], rows: Iterable[Cells]) -> None:
+def write_csv(file: IO[bytes], columns: Sequence[Column], rows: Iterable[Cells]) -> None:
     # Excel needs the byte-order mark to read UTF-8, and the quotation marks where its separator is a semicolon.
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow([_guarded(column.heading) for column in columns])
-        writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "backslashreplace"), quoting=csv.QUOTE_NONNUMERIC)
+    for row in chain([[column.heading for column in columns]], rows):
+        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
 
 
-def unguarded(cell: str) -> str:
-    """A text without the apostrophe that `write_csv` put before it."""
-    return cell[1:] if cell.startswith("'") and _guarded(cell[1:]) == cell else cell
+def write_workbook(file: IO[bytes], columns: Sequence[Column], rows: Iterable[Cells], title: str) -> None:
+    """Each row goes straight into `file`. openpyxl and XlsxWriter would first put it in a named temporary file."""
+    if len(columns) > _EXCEL_COLUMNS:
+        raise TableError("over_excel", what="columns", limit=_EXCEL_COLUMNS)
+    names = ("".join(each) for length in (1, 2, 3) for each in product(ascii_uppercase, repeat=length))
+    by_letter = dict(zip(islice(names, len(columns)), columns, strict=True))
+    # Excel takes only a short list in a drop-down itself, so the choices of a longer one go on a hidden sheet.
+    long_lists = [column.choices for column in columns if len(",".join(column.choices)) > _EXCEL_LIST]
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, part in _package([title, *(f"list{number}" for number, _ in enumerate(long_lists))]).items():
+            archive.writestr(name, _XML + part)
+        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
+            size = 0
+            for piece in _sheet(by_letter, rows, long_lists):
+                if (size := size + sheet.write(piece.encode())) > _ZIP_BYTES:
+                    raise TableError("over_excel", what="bytes", limit=_ZIP_BYTES)
+        for number, choices in enumerate(long_lists, start=2):
+            part = "".join(_sheet({"A": Column("")}, ([choice] for choice in choices), []))
+            archive.writestr(f"xl/worksheets/sheet{number}.xml", part)
 
 
-def _guarded(cell: str) -> str:
-    is_formula = unicodedata.normalize("NFKC", cell.lstrip()[:1]) in _FORMULA_SIGNS and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+def _sheet(columns: dict[str, Column], rows: Iterable[Cells], long_lists: list[tuple[str, ...]]) -> Iterator[str]:
+    yield f'{_XML}<worksheet xmlns="{_MAIN}">{_FROZEN_HEADER}<cols>'
+    for at, column in enumerate(columns.values(), start=1):
+        yield f'<col min="{at}" max="{at}" width="{column.width}" customWidth="1"/>'
+    yield "</cols><sheetData>"
+    for last, row in enumerate(chain([[column.heading for column in columns.values()]], rows), start=1):
+        if last > EXCEL_ROWS:
+            raise TableError("over_excel", what="rows", limit=EXCEL_ROWS)
+        cells = (_cell(letter, last, value) for letter, value in zip(columns, row, strict=True) if value not in _EMPTY)
+        yield f'<row r="{last}">{"".join(cells)}</row>'
+    yield f'</sheetData><autoFilter ref="A1:{list(columns)[-1]}{last}"/>'  # Its buttons sort whole rows.
+    if offering := {letter: column.choices for letter, column in columns.items() if column.choices}:
+        yield f'<dataValidations count="{len(offering)}">'
+        for letter, choices in offering.items():
+            source = f'"{",".join(choices)}"'
+            if choices in long_lists:
+                source = f"'list{long_lists.index(choices)}'!$A$2:$A${len(choices) + 1}"
+            yield f'<dataValidation type="list" allowBlank="1" sqref="{letter}2:{letter}{max(last, 2)}">'
+            yield f"<formula1>{escape(source, quote=False)}</formula1></dataValidation>"
+        yield "</dataValidations>"
+    yield "</worksheet>"
 
 
-def write_workbook(path: Path, columns: Sequence[Column], rows: Iterable[Cells], title: str) -> None:
-    """Rows go to disk as they come."""
-    from openpyxl import Workbook
-    from openpyxl.cell import Cell, WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(title)
-    sheet.freeze_panes = "A2"
-    letters = [get_column_letter(number) for number in range(1, len(columns) + 1)]
-    for letter, column in zip(letters, columns, strict=True):
-        sheet.column_dimensions[letter].width = column.width
-
-    def text_cell(bold: bool = False) -> Cell:
-        cell = WriteOnlyCell(sheet)
-        # This format keeps it text when someone edits it.
-        cell.number_format, cell.alignment = "@", Alignment(wrap_text=True, vertical="top")
-        if bold:
-            cell.font = Font(bold=True)
-        return cell
-
-    def holding(cell: Cell, text: str, number: int) -> Cell:
-        cell.value = _storable(text, number)
-        cell.data_type = "s"  # Or openpyxl would store a formula or an error.
-        return cell
-
-    # A row is written out as it is appended, so a column needs only one styled cell.
-    styled, last = [text_cell() for _ in columns], 1
-    try:
-        sheet.append([holding(text_cell(bold=True), column.heading, 1) for column in columns])
-        for last, row in enumerate(rows, start=2):
-            if last > _EXCEL_ROWS:
-                raise OhaeError(f"a workbook holds at most {_EXCEL_ROWS:,} rows: write .csv, or only the flagged rows")
-            cells = zip(styled, row, strict=True)
-            sheet.append([(holding(c, v, last) if v else None) if isinstance(v, str) else v for c, v in cells])
-    except BaseException:
-        sheet.close()  # Or openpyxl prints errors of its own as it is collected.
-        raise
-    sheet.auto_filter.ref = f"A1:{letters[-1]}{last}"  # Its buttons sort whole rows.
-    for letter, column in zip(letters, columns, strict=True):
-        if column.choices:
-            choices = DataValidation(type="list", formula1=f'"{",".join(column.choices)}"', allow_blank=True)
-            choices.add(f"{letter}2:{letter}{max(last, 2)}")
-            sheet.data_validations.append(choices)
-    workbook.save(path)
+def _cell(letter: str, row: int, value: str | float | None) -> str:
+    if not isinstance(value, str):
+        return f'<c r="{letter}{row}"><v>{value}</v></c>'
+    if len(value) > _EXCEL_CELL:
+        raise TableError("over_excel", row, what="characters in a cell", limit=_EXCEL_CELL)
+    text = escape(_NEEDS_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", _NOT_XML.sub("\ufffd", value)), quote=False)
+    style = 2 if row == 1 else 1
+    return f'<c r="{letter}{row}" s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
-def _storable(text: str, row: int) -> str:
-    stored = _CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", _NOT_XML.sub("\ufffd", text))
-    if len(stored) > _EXCEL_CELL:
-        raise OhaeError(f"row {row} of the sheet has a cell over Excel's {_EXCEL_CELL:,} characters: write .jsonl")
-    return stored
+def _package(titles: Sequence[str]) -> dict[str, str]:
+    """The parts around the sheets, of which only the first is visible."""
+    sheets = {f"worksheets/sheet{number}.xml": "worksheet" for number in range(1, len(titles) + 1)}
+    parts = sheets | {"styles.xml": "styles"}
+    types = "".join(
+        f'<Override PartName="/xl/{part}" ContentType="{_TYPE}.{kind}+xml"/>'
+        for part, kind in (parts | {"workbook.xml": "sheet.main"}).items()
+    )
+    listed = "".join(
+        f'<sheet name="{escape(title)}" sheetId="{at}" state="{"hidden" if at > 1 else "visible"}" r:id="rId{at}"/>'
+        for at, title in enumerate(titles, start=1)
+    )
+
+    def relationships(targets: dict[str, str]) -> str:
+        links = (
+            f'<Relationship Id="rId{at}" Type="{_OFFICE}/{kind}" Target="{target}"/>'
+            for at, (target, kind) in enumerate(targets.items(), start=1)
+        )
+        return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(links)}</Relationships>'
+
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types">{_DEFAULT_TYPES}{types}</Types>',
+        "_rels/.rels": relationships({"xl/workbook.xml": "officeDocument"}),
+        "xl/_rels/workbook.xml.rels": relationships(parts),
+        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_OFFICE}"><bookViews><workbookView/></bookViews>'
+        f"<sheets>{listed}</sheets></workbook>",
+        "xl/styles.xml": _STYLES,
+    }
+
+
+_EMPTY = ("", None)
+_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_DEFAULT_TYPES = (
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/>'
+)
+_FROZEN_HEADER = (
+    '<sheetViews><sheetView workbookViewId="0">'
+    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+)
+# Styles 1 and 2, a cell and a heading, have the format 49, which keeps a text as text when someone edits it.
+_TEXT_STYLE = (
+    '<xf numFmtId="49" fontId="{}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" '
+    'applyAlignment="1"><alignment vertical="top" wrapText="1"/></xf>'
+)
+_STYLES = (
+    f'<styleSheet xmlns="{_MAIN}"><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
+    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts><fills count="2">'
+    '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>'
+    '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+    '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+    '<cellXfs count="3"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+    f"{_TEXT_STYLE.format(0)}{_TEXT_STYLE.format(1)}</cellXfs>"
+    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)

@@ -1,6 +1,5 @@
 """A review sheet for colleagues who work in a spreadsheet: writing it, and reading their verdicts back."""
 
-import csv
 import logging
 import re
 from collections.abc import Container, Sequence
@@ -10,9 +9,10 @@ from ohae.corpora.review.queue import Sentence
 from ohae.corpora.review.verdicts import JUDGEMENTS, Judgement
 from ohae.errors import OhaeError
 from ohae.files import replacing
-from ohae.tables import Row, fold, read_table
-from ohae.tables.cells import fold_label, quote
-from ohae.tables.header import MissingColumnError
+from ohae.tables import Row, fold, open_table
+from ohae.tables.cells import fold_label
+from ohae.tables.problems import naming, quote
+from ohae.tables.writer import Column, write_csv, write_workbook
 from ohae.text.normalise import fingerprint, text_id
 
 log = logging.getLogger(__name__)
@@ -26,47 +26,21 @@ _ANSWERS = {answer: judgement for key, judgement in enumerate(JUDGEMENTS, start=
 
 def write_sheet(path: Path, sentences: Sequence[Sentence]) -> None:
     """Write a new workbook or CSV file with a row per sentence and an empty column of verdicts."""
-    writers = {".xlsx": _write_workbook, ".csv": _write_csv}
-    if path.suffix.lower() not in writers:
+    if path.suffix.lower() not in (".xlsx", ".csv"):
         raise OhaeError(f"{path}: a review sheet's name ends in .xlsx or .csv")
-    if path.exists():
-        raise OhaeError(f"{path} exists and may hold someone's verdicts: choose another name")
+
+    def check() -> None:
+        if path.exists():
+            raise OhaeError(f"{path} exists and may hold someone's verdicts: choose another name")
+
+    check()
+    columns = [Column(name, width, JUDGEMENTS if name == "verdict" else ()) for name, width in _WIDTHS.items()]
     rows = [[s.marked, "", s.keyword, s.domain, s.origin, _ID_PREFIX + s.id] for s in sentences]
-    with replacing(path) as scratch:
-        writers[path.suffix.lower()](scratch, [list(_WIDTHS), *rows])
-
-
-def _write_csv(path: Path, rows: Sequence[Sequence[str]]) -> None:
-    # Excel needs the byte-order mark to read UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
-            [f"'{cell}" if fold(cell).startswith(("=", "+", "-", "@")) else cell for cell in row] for row in rows
-        )
-
-
-def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = "review", "A2"
-    wrapped = Alignment(wrap_text=True, vertical="top")
-    for number, row in enumerate(rows, start=1):
-        for column, text in enumerate(row, start=1):
-            cell = sheet.cell(number, column, text or None)
-            # The type keeps it text in the file, and the format keeps it text when someone edits it.
-            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
-    for column, width in enumerate(_WIDTHS.values(), start=1):
-        sheet.cell(1, column).font = Font(bold=True)
-        sheet.column_dimensions[get_column_letter(column)].width = width
-    sheet.auto_filter.ref = sheet.dimensions  # Its buttons sort whole rows.
-    choices = DataValidation(type="list", formula1=f'"{",".join(JUDGEMENTS)}"', allow_blank=True)
-    choices.add(f"B2:B{max(len(rows), 2)}")
-    sheet.add_data_validation(choices)
-    workbook.save(path)
+    with replacing(path, check) as scratch, scratch.open("wb") as file, naming(str(path)):
+        if path.suffix.lower() == ".csv":
+            write_csv(file, columns, rows)
+        else:
+            write_workbook(file, columns, rows, "review")
 
 
 def read_sheet(
@@ -107,14 +81,11 @@ def read_sheet(
 
 
 def _read_rows(path: Path, encoding: str, sheet: str | None) -> list[Row]:
-    try:
-        return list(read_table(path, ["id", "verdict", "sentence"], encoding=encoding, sheet=sheet))
-    except OhaeError as error:
-        if not isinstance(error.__cause__, MissingColumnError):
-            raise
-        rows = list(read_table(path, ["id", "verdict"], encoding=encoding, sheet=sheet))
+    with open_table(path, ["id", "verdict"], hints=["sentence"], encoding=encoding, sheet=sheet) as table:
+        if table.find("sentence"):
+            return list(table.rows(["id", "verdict", "sentence"]))
         log.warning("%s has no 'sentence' column, so its ids cannot be checked against their sentences", path)
-        return rows
+        return list(table.rows(["id", "verdict"]))
 
 
 def _is_sentence(shown: str, key: str, drawn: Sentence | None, encoding: str) -> bool:

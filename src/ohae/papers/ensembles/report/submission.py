@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ohae.files import replacing
 from ohae.papers.ensembles.f1 import Labels
+from ohae.tables.cells import guarded
 
 
 def write_submission(path: Path, texts: Sequence[str], predicted: Labels) -> None:
@@ -17,9 +18,4 @@ def write_submission(path: Path, texts: Sequence[str], predicted: Labels) -> Non
         file.write("comments,label\n")
         # Always quoted: with this line ending, csv would leave a lone carriage return bare and so split the row.
         writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerows(zip(map(_inert, texts), predicted.tolist(), strict=True))
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet runs these as formulas even inside quotes. No comment in BEEP!'s test file starts so."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        writer.writerows(zip(map(guarded, texts), predicted.tolist(), strict=True))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,8 +16,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from ohae.errors import OhaeError
-from ohae.tables import STANDARD_INPUT, read_table
+from ohae.tables import STANDARD_INPUT, Stream, TableError, list_columns, open_table, read_table
 
+CASES = Path(__file__).parents[1] / "cases/files"
 TEXTS = ["비가 오네요, 조금", '그는 "안녕" 했다', "0030", "NA", "첫째 줄\n둘째; 줄", "   들여쓰기", ""]
 TABLE = [["text", "label"], *([text, str(index)] for index, text in enumerate(TEXTS))]
 
@@ -36,6 +38,8 @@ def save(path, rows):
         workbook.save(path)
     elif path.suffix == ".parquet":
         pq.write_table(pa.table(dict(zip(header, zip(*body, strict=True), strict=True))), path)
+    elif path.suffix == ".json":
+        path.write_bytes(json.dumps([dict(zip(header, row, strict=True)) for row in body], indent=1).encode())
     elif path.suffix == ".jsonl":
         path.write_bytes("".join(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in body).encode())
     else:
@@ -69,7 +73,7 @@ def cells(path, columns=("text", "label"), **options):
     return [list(row.cells.values()) for row in read_table(path, columns, **options)]
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "txt", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "txt", "json", "jsonl", "parquet", "xlsx"])
 def test_every_format_gives_the_same_text(tmp_path, suffix):
     path = save(tmp_path / f"a.{suffix}", [[" Text ", "LABEL"], *TABLE[1:]])
     assert cells(path) == TABLE[1:]
@@ -129,6 +133,12 @@ def test_typed_files(tmp_path, name, content, expected):
         ("a.csv", "id;text\n1;가, text, 나, 다\n", ["가, text, 나, 다"]),
         ("a.csv", "text\nid,text\n1,가\n", ["가"]),
         ("a.csv", "text,\n,\nid,text\n1,가\n", ["가"]),
+        ("a.csv", "3월 댓글,,4월 1일\nid,text,메모\n1,가,\n", ["가"]),
+        ("a.csv", "작성자,민수\n\nid,text,메모\n1,가,\n", ["가"]),
+        ("a.csv", "3월 댓글\n민수\n\ntext\n가\n", ["가"]),
+        ("a.csv", "기간,봄\n\nid,text\n1,가\n", ["가"]),
+        ("a.csv", "댓글 모음,2024-04-01\nid,text\n1,가\n", ["가"]),
+        ("a.csv", "3월\ntext,2023,2024\n가,1,2\n", ["가"]),
         ("a.csv", "text,type\n가,text\n나,image\n", ["가", "나"]),
         # Separators that split nothing.
         ("a.csv", "id,text,\n1,가,\n2,나\n", ["가", "나"]),
@@ -166,19 +176,27 @@ def test_no_text_is_lost_cut_or_invented(tmp_path, name, content, expected):
         ("a.csv", "id,text,\n1,안녕, 너는 바보\n", "row 2: more cells than the header's 2, from ' 너는 바보'"),
         ("a.csv", "text,,\n안녕, 너는 바보\n", "row 2: more cells than the header's 1"),
         ("a.csv", "id,text,note\n1,가,\n2,안녕, 너는 바보,\n", "row 3: more cells than the header's 3"),
+        ("a.csv", "id,text,memo\n2,안녕, 바보,\n", "row 2: more cells than the header's 3, from ' 바보'"),
+        ("a.csv", "id,text,memo\n1,잘 가, 바보,\n2,안녕, 바보,\n", "row 2: more cells than the header's 3"),
+        ("a.csv", "body\n가\ntext\n나\n", "row 1: no column named 'text'; found 'body'"),
+        ("a.csv", ",kind,body\n0,text,가\n", "row 1: no column named 'text'; found 'kind', 'body'"),
+        ("a.csv", "kind,body\n\ntext,가\n\nimage,나\n", "row 1: no column named 'text'; found 'kind', 'body'"),
+        ("a.txt", "제목\t민수\nid\ttext\n1\t가\n", "row 1: no column named 'text'"),
+        ("a.csv", "id,,body\n1,text,가\n", "row 1: no column named 'text'; found 'id', 'body'"),
+        ("a.json", '{"a": [{"text": "가"}], "b": [{"text": "나"}]}', "any of 'a.text', 'b.text'"),
+        ("a.json", '[{"id": 1}, {"text": "나"}]', "row 1: no column named 'text'; found 'id'"),
+        ("a.json", '[{"text": "가"}, {"text": "나"', "not JSON"),
+        ("a.jsonl", '{"body": "가", "replies": [{"text": "나"}]}\n' * 2, "found 'body', 'replies.text'"),
         ("a.tsv", "text\n가\t나\n", "row 2: more cells than the header's 1"),
         ("a.csv", "text\n기사, text, 별로\n가, 나, 다\n", "row 2: either this row or row 1 may be the header"),
         ("a.csv", "text\n가\ntext\n나\n", "row 3: the header of row 1 appears again"),
         ("a.csv", "id,text\n1,가\ntext,id\n나,2\n", "row 3: the header of row 1 appears again"),
         ("a.csv", "id,text\n1,가\nno,text\n2,나\n", "row 3: the header of row 1 appears again"),
         ("a.csv", "3월\ntext,id\n가,1\n4월\ntext,id\n", "row 5: the header of row 2 appears again"),
-        ("a.csv", "id,text\n번호,내용\n1,가\n2,나\n", "row 2: '번호', '내용' looks like a second header"),
-        ("a.csv", "text, 봄\nid,text\n1,가\n", "row 2: 'id', 'text' looks like a second header"),
-        ("a.json", '{"text":{"0":"가","1":"나"}}', "row 1: 'text' holds many values.*orient='records', lines=True"),
+        ("a.csv", "text, 봄\nid,text\n1,가\n", "row 2: either this row or row 1 may be the header"),
+        ("a.json", '{"text":{"0":"가","1":"나"}}', "row 1: 'text' holds many values.*orient='records'"),
         ("a.json", '{"text":["가","나"]}', "row 1: 'text' holds many values"),
-        ("a.json", '{"0":{"text":"가"}}', "row 1: no column named 'text'.*lines=True"),
-        ("no_extension", '[{"text":"가"},{"text":"나"}]', "row 1: .* is not JSON Lines.*lines=True"),
-        ("no_extension", '\n{\n  "text": "가"\n}\n', "row 2: .* is not JSON Lines"),
+        ("a.json", '{"0":{"text":"가"}}', "no column named 'text'; found '0.text'"),
         ("a.jsonl", '{"text": "가", "text": "나"}\n', "row 1: 2 columns are named 'text'"),
     ],
 )
@@ -217,10 +235,8 @@ def test_a_blank_row_of_a_one_column_table_keeps_its_place(tmp_path, suffix):
     assert cells(path, ["text"]) == [[""], ["가"], [""], [""], ["나"]]
 
 
-def test_a_workbook_skips_a_repeated_header_and_refuses_a_second_one(tmp_path):
+def test_a_workbook_skips_a_repeated_header(tmp_path):
     assert cells(save(tmp_path / "a.xlsx", TABLE + TABLE)) == TABLE[1:] * 2
-    with pytest.raises(OhaeError, match=r"row 2: .* looks like a second header"):
-        cells(save(tmp_path / "a.xlsx", [TABLE[0], ["내용", "분류"], *TABLE[1:]]))
 
 
 def test_unused_columns_of_a_workbook_are_never_visited(tmp_path, monkeypatch):
@@ -260,9 +276,9 @@ def test_a_huge_cell_is_refused_without_being_held(tmp_path):
 @pytest.mark.parametrize(
     ("column", "message"),
     [
-        (pa.array([0, 2**60], pa.timestamp("ms")), r"row 2: 'text' holds a timestamp\[ms\] that cannot be read"),
-        (pa.array([0, 2**31 - 1], pa.date32()), "row 2: 'text' holds a date32"),
-        (pa.array([0], pa.timestamp("ms", "No/Where")), "row 1: 'text' holds a timestamp"),
+        (pa.array([0, 2**60], pa.timestamp("ms")), r"row 2: 'text' holds 'timestamp\[ms\]', which cannot be read"),
+        (pa.array([0, 2**31 - 1], pa.date32()), "row 2: 'text' holds 'date32"),
+        (pa.array([0], pa.timestamp("ms", "No/Where")), "row 1: 'text' holds 'timestamp"),
         (pa.array([["가", "나"]]), "row 1: 'text' holds many values"),
     ],
 )
@@ -289,8 +305,8 @@ ERRORS = {
     r"not UTF-8 text: set `encoding`": ("a.csv", "text,label\n가,1\n".encode("cp949")),
     r"the table is empty": ("a.csv", "\n"),
     r"row 2: no column named 'label'": ("a.jsonl", '{"text": "가", "label": 1}\n{"text": "나"}\n'),
-    r"row 1: .* is not JSON Lines": ("a.jsonl", "[" * 100_000),
-    r"row 2: 'text' has 1,000,001 characters": ("a.tsv", "text\tlabel\n" + "a" * 1_000_001 + "\t1\n"),
+    r"not JSON": ("a.jsonl", "[" * 100_000),
+    r"row 2: a cell is longer than the limit of 1,000,000": ("a.tsv", "text\tlabel\n" + "a" * 1_000_001 + "\t1\n"),
     r"row 2: a cell is longer than the limit": ("a.csv", "text,label\n" + "a" * 1_100_000 + ",1\n"),
     r"not an xlsx workbook": ("a.xlsx", "text,label\n"),
     r"not a Parquet file": ("a.parquet", "text,label\n"),
@@ -315,8 +331,9 @@ def test_a_workbook_is_read_as_excel_shows_it(tmp_path):
     sheet["A4"].number_format = "0000"
     workbook.save(path := tmp_path / "a.xlsx")
     assert [(row.number, row.cells["text"]) for row in read_table(path)] == [(4, "0030"), (6, "가\n나")]
-    with pytest.raises(OhaeError, match="row 4: 'sum' is a formula with no saved result"):
-        cells(path, ["sum"])
+    with pytest.raises(OhaeError, match=r"row 4: 'sum' holds '=1\+1', which cannot be read"):
+        cells(path, ["text", "sum"])
+    assert [row.cells["sum"] for row in read_table(path, carried=["sum"])] == ["=1+1", "#N/A"]
 
     workbook.copy_worksheet(sheet).title = "4월"
     workbook.save(path)
@@ -356,7 +373,7 @@ def test_a_pipe_is_read_without_importing_other_formats(tmp_path, suffix, format
     assert json.loads(done.stdout) == TEXTS
 
 
-@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "json", "jsonl", "parquet"])
 def test_memory_does_not_grow_with_the_rows(tmp_path, suffix):
     def peak(count):
         path = save(tmp_path / f"a.{suffix}", [["text"], *([f"댓글 {index:06}"] for index in range(count))])
@@ -368,3 +385,69 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, suffix):
             tracemalloc.stop()
 
     assert peak(2_000) * 2 + 300_000 > peak(12_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("comments_array.json", "text"),
+        ("comments_wrapped.json", "text"),
+        ("comments_wrapped.json", "comments.text"),
+        ("nested_field.jsonl", "snippet.textOriginal"),
+    ],
+)
+def test_what_comment_downloaders_write_is_read(name, column):
+    texts = [text for [text] in cells(CASES / name, [column])]
+    assert (len(texts), texts[0], texts[2]) == (3, "영상 잘 봤습니다", "다음 편도 기다릴게요")
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("pages", [1, 2])
+def test_each_object_of_a_list_on_the_path_is_a_row(tmp_path, indent, pages):
+    items = [
+        {"id": n, "by": {"name": "민수"}, "replies": [{"body": {"text": f"{n}-{k}"}} for k in range(n)]}
+        for n in (0, 2, 1)
+    ]
+    page = json.dumps({"formats": [{"id": "x"}], "data": {"items": items}}, indent=indent) + "\n"
+    path, column = written(tmp_path / "a.json", page * pages), "data.items.replies.body.text"
+    expected = [["2-0", "2", "민수"], ["2-1", "2", "민수"], ["1-0", "1", "민수"]]
+    assert cells(path, [column, "data.items.id", "data.items.by.name"]) == expected * pages
+    with open_table(path, [column]) as table:
+        assert table.columns[-3:] == ["data.items.id", "data.items.by", column]
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "code", "details"),
+    [
+        ("column_name_in_a_cell.csv", "댓글", "no_column", {"column": "댓글", "columns": ["번호", "구분", "내용"]}),
+        ("pandas_index.csv", "text", "no_column", {"column": "text", "columns": ["Comments"]}),
+        ("nested_field.jsonl", "text", "no_column", {"column": "text", "columns": ["id", "snippet.textOriginal"]}),
+        ("two_sheets.xlsx", "댓글", "several_sheets", {"sheets": ["1월", "2월"]}),
+    ],
+)
+def test_an_error_has_a_code_and_what_was_found(name, column, code, details):
+    with pytest.raises(TableError) as caught:
+        cells(Stream(name, io.BytesIO((CASES / name).read_bytes())), [column])
+    assert (caught.value.file, caught.value.code, caught.value.details) == (name, code, details)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("two_sheets.xlsx", {"1월": ["번호", "댓글"], "2월": ["번호", "댓글"]}),
+        ("pandas_index.csv", {None: ["Comments"]}),
+        ("comments_wrapped.json", {None: ["comments.cid", "comments.author", "comments.text", "comments.votes"]}),
+        ("nested_field.jsonl", {None: ["id", "snippet.textOriginal"]}),
+    ],
+)
+def test_sheets_and_columns_are_listed(name, expected):
+    assert list_columns(CASES / name) == expected
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_text_that_excel_lost_keeps_its_place_and_is_reported(tmp_path, suffix):
+    path = save(tmp_path / f"a.{suffix}", [["text", "a", "a"], ["가", 1, 2], ["#NAME?", 3, 4], ["나", 5, 6]])
+    with open_table(path) as table:
+        rows = [list(row.cells.values()) for row in table.rows(["text"], table.columns)]
+    assert (table.columns, rows) == (["text", "a", "a (2)"], [["가", "1", "2"], ["", "3", "4"], ["나", "5", "6"]])
+    assert table.warnings["lost_text"].rows == [3]
