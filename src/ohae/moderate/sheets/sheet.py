@@ -10,7 +10,8 @@ from typing import IO, Any
 
 from ohae.errors import OhaeError
 from ohae.files import naming_failures
-from ohae.moderate.prediction import HIDE, KEEP, REVIEW, Prediction, in_batches, json_lines
+from ohae.models.levels import HIDE, KEEP, REVIEW
+from ohae.moderate.prediction import Prediction, in_batches, json_lines
 from ohae.moderate.sheets.saving import saving_sheet
 from ohae.tables import TEXT, Stream, fold
 from ohae.tables.problems import naming
@@ -41,7 +42,7 @@ _URGENCY = {HIDE: 2, REVIEW: 1}
 
 def badness(found: Found) -> tuple[int, bool, float]:
     """The worst row is the greatest: by its action, by whether it is flagged, and by its highest score."""
-    return _URGENCY.get(found.get("action") or KEEP, 0), bool(found["flags"]), max(found["scores"].values(), default=-1)
+    return _URGENCY.get(found["action"], 0), bool(found["flags"]), max(found["scores"].values(), default=-1)
 
 
 def worst_first(rows: Iterable[Scored]) -> Iterator[Scored]:
