@@ -1,9 +1,9 @@
 """Train the forward and backward language model that redraws contexts."""
 
 from ohae.corpora.records import read_records
+from ohae.explain.sampler import train_sampler
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
-from ohae.training.language_model import train_sampler
 
 
 def main() -> None:

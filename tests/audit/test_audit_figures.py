@@ -12,9 +12,9 @@ import ohae
 from ohae.auditing.run import audit_sets
 from ohae.auditing.sets import AuditSets
 from ohae.auditing.stress_sets import StressSets
+from ohae.corpora.keywords import standard_keywords
 from ohae.corpora.records import Record
 from ohae.models.detector import Detector, open_detector
-from ohae.pipeline.init.template import TEMPLATE
 
 HARMLESS = [f"난민 지원 센터 {n}호" for n in range(12)] + [f"노인 복지관 {n}호" for n in range(12)]
 HARMLESS += [f"맑은 하늘 사진 {n}호" for n in range(6)]
@@ -88,25 +88,21 @@ def test_own_keywords_get_rows_and_absent_ones_are_named(table, flagging):
     assert "No harmless text holds these keywords of yours: 바다." in audit.summary()
 
 
-def test_the_budget_is_chosen_on_one_half_and_measured_on_the_other(table):
-    harmless = [n / 2000 for n in range(1000)]
-    data = table(scoring(harmless, "안녕"), scoring([0.2] * 100 + [0.9] * 100, "미워"))
+def test_the_budget_has_the_threshold_that_calibrate_sets(table):
+    data = table(scoring([n / 2000 for n in range(1000)], "안녕"), scoring([0.2] * 100 + [0.9] * 100, "미워"))
     audit = ohae.audit(written_score, data=data, max_fpr=0.1)
     budget = only_model(audit)["budget"]
-    assert budget["threshold"] == pytest.approx(0.45, abs=0.015)
-    assert budget["chosen_on"] + budget["fpr"]["rows"] == 1000
-    assert 400 < budget["chosen_on"] < 600
-    flagged_where_chosen = sum(score >= budget["threshold"] for score in harmless) - budget["fpr"]["count"]
-    assert flagged_where_chosen == budget["chosen_on"] // 10
-    assert budget["recall"]["low"] < 0.5 < budget["recall"]["high"]
+    assert budget["threshold"] == pytest.approx(ohae.calibrate(data, written_score, max_fpr=0.1).threshold, abs=1e-4)
+    # Of 1,000 rows, 84 or fewer fall in the top tenth less than one time in twenty.
+    assert (budget["fpr"]["count"], budget["fpr"]["rows"], budget["recall"]["value"]) == (84, 1000, 0.5)
     assert "Too few" not in audit.summary()
 
 
 def test_a_budget_on_few_rows_says_so(table, flagging):
     summary = ohae.audit(flagging("멍청이"), data=table(HARMLESS, HATEFUL), max_fpr=0.01).summary()
-    assert "give word_filter the threshold 0.101." in summary
-    assert "Too few rows to trust a budget of 1%: it takes about 762 harmless ones." in summary
-    assert "Too few rows to trust the held-out recall" in summary
+    assert "give word_filter the threshold 0.100009" in summary
+    assert "Too few rows to trust a budget of 1%: it takes about 299 harmless ones." in summary
+    assert "Too few rows to trust the recall" in summary
 
 
 def test_a_budget_that_no_threshold_meets(table, flagging):
@@ -172,12 +168,12 @@ def stress_test(flagging):
         return [Record("made", f"{word}{n}", f"{word} 이야기 {n}호").tagged(origin=origin) for n in range(count)]
 
     def audit(names=("word_filter",), rescored=None):
-        stress, detector = StressSets(TEMPLATE), open_detector(flagging("난민"))
+        stress, detector = StressSets(), open_detector(flagging("난민"))
         settings = stress.parameters
         dev = [Record("made", text, text).labelled(hate=text in HATEFUL) for text in HARMLESS + HATEFUL]
         chat = sentences("난민", 3, "natural") + sentences("노인", 1, "natural") + sentences("환자", 16, "substituted")
         domains = {"conversation": chat, "news": sentences("여성", 2, "natural")}
-        sets = AuditSets.stress_test(dev, domains, stress.keywords(), settings.evaluate, settings.bootstrap)
+        sets = AuditSets.stress_test(dev, domains, standard_keywords(), settings.evaluate, settings.bootstrap)
         models = [(replace(detector, name=name), sets.score(detector)) for name in names]
         return ohae.Audit(None, audit_sets(sets, models, settings.audit, 0.5, rescored))
 

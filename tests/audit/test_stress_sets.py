@@ -9,11 +9,10 @@ import pytest
 from ruamel.yaml import YAML
 
 import ohae
-from ohae.auditing import standalone as auditing
 from ohae.auditing import stress_sets
 from ohae.auditing.stress_sets import StressSets
 from ohae.cache import cache_folder, cached
-from ohae.corpora.keywords import KeywordLists
+from ohae.corpora.keywords import KeywordLists, standard_keywords
 from ohae.corpora.own import FileSource, read_file_source
 from ohae.corpora.records import Record, read_records, write_records
 from ohae.corpora.review.verdicts import Verdict, write_verdicts
@@ -44,7 +43,7 @@ def made_up_lines(name):
 def calls(monkeypatch):
     """Counts the fetches and the texts that are split. Each is one sentence, which saves loading kss."""
     counts = Counter()
-    monkeypatch.setattr(stress_sets, "fetch", lambda *arguments: counts.update(["fetch"]) or made_up(*arguments))
+    monkeypatch.setattr(stress_sets, "fetch", lambda name, *_, **__: counts.update(["fetch"]) or made_up(name))
     monkeypatch.setattr(documents, "split_sentences", lambda text: counts.update(["split"]) or [text])
     return counts
 
@@ -56,7 +55,11 @@ def template(tmp_path, monkeypatch, calls):
     shutil.copy(ROOT / "params.yaml", folder)
     change(folder, note="A TRIAL RUN", variants={"other": {}, "baseline": {}}, seeds=[3, 4])
     change(folder, bootstrap={"resamples": 20, "seed": 0})
-    monkeypatch.setattr(auditing, "TEMPLATE", folder)
+    yaml = YAML()
+    quick = yaml.load(stress_sets.SETTINGS) | {"bootstrap": {"resamples": 20, "seed": 0}}
+    yaml.dump(quick, tmp_path / "stress_test.yaml")
+    monkeypatch.setattr(stress_sets, "SETTINGS", tmp_path / "stress_test.yaml")
+    monkeypatch.setattr(stress_sets, "VERDICTS", folder / "data/verdicts.tsv")
     return folder
 
 
@@ -69,7 +72,7 @@ def stage(template, monkeypatch):
         runpy.run_path(str(ROOT / f"stages/{name}.py"))["main"](*arguments)
 
     write_text(Path("data/note.txt"), "A TRIAL RUN")
-    for name in StressSets(template).parameters.sources.published:
+    for name in YAML().load(template / "params.yaml")["sources"]["published"]:
         write_records(Path(f"data/sources/{name}.jsonl"), made_up(name))
     splitting = [f"sentences {domain}" for domain in DOMAINS]
     for step in ("gather", "supplementary", "prepare", *splitting, "split", "keywords", "sample", "suite test"):
@@ -83,13 +86,13 @@ def change(template, **blocks):
 
 
 def drawn(template):
-    sets = StressSets(template)
-    return sets.harmless(sets.keywords())
+    sets = StressSets()
+    return sets.harmless(standard_keywords())
 
 
 def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
-    sets = StressSets(template)
-    assert sets.keywords() == KeywordLists.load(Path("data/keywords.json"))
+    sets = StressSets()
+    assert standard_keywords() == KeywordLists.load(Path("data/keywords.json"))
     assert sets.dev() == read_records(Path("data/comments/dev.jsonl"))
     assert drawn(template) == {domain: read_records(Path(f"data/sets/test/{domain}.jsonl")) for domain in DOMAINS}
     assert all(drawn(template).values())
@@ -117,17 +120,14 @@ def test_new_verdicts_and_keywords_repeat_only_the_drawing(template, calls):
     reviewers = {record.id: record.tags["reviewed_by"] for record in drawn(template)["news"]}
     assert rejected.id not in reviewers
     assert reviewers[kept.id] == "person"
-    sets = StressSets(template)
+    sets = StressSets()
     assert sets.harmless(KeywordLists(lists={"boats": ["돛단배"]}, exceptions={}))["news"]
     assert not calls
 
 
-def test_a_changed_setting_splits_only_its_own_domain_again(template, calls):
-    drawn(template)
-    calls.clear()
-    domains = {name: found.model_dump() for name, found in StressSets(template).parameters.domains.items()}
-    change(template, domains=domains | {"petition": {"max_documents": 7}})
-    assert len(drawn(template)["petition"]) <= 7 == calls["split"]
+def test_the_packaged_models_pool_holds_no_document_of_the_stress_test():
+    project, ours = YAML().load(ROOT / "params.yaml")["split"], StressSets().parameters.split
+    assert (project["seed"], project["test_share"]) == (ours.seed, ours.test_share)
 
 
 def test_own_keywords_get_an_unreviewed_set_and_leave_the_others_alone(template, flagging):

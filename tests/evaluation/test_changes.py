@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ohae.evaluation.changes import paired_changes
-from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.changes import RunScores, paired_changes
 
 DEV = [(f"d{number}", int(number < 10)) for number in range(20)]
 NEWS = [(f"n{number}", 0) for number in range(200)]

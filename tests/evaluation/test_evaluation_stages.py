@@ -11,9 +11,9 @@ from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_sco
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
+from ohae.evaluation.changes import RunScores
 from ohae.evaluation.model_figures import key_figures
-from ohae.evaluation.resampled_set import ResampledSet
-from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.suite import ResampledSet
 from ohae.files import read_json, write_json, write_text
 from ohae.models.levels import OutputSettings
 from ohae.models.scores import Scores
@@ -207,7 +207,7 @@ def test_the_tables_by_group_and_keyword():
 
 
 def test_the_release_rule_needs_no_resamples_keywords_or_test_side(monkeypatch):
-    monkeypatch.setattr("ohae.evaluation.resampled_set.bootstrap_weights", None)
+    monkeypatch.setattr("ohae.evaluation.suite.bootstrap_weights", None)
     monkeypatch.setattr(ResampledSet, "holds", None)
     monkeypatch.setattr(layout, "suite", {"valid": layout.suite("valid")}.get)
     suite = load_suite("valid")

@@ -7,11 +7,9 @@ from sklearn.metrics import roc_auc_score
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.evaluation.false_positives import keyword_bias, keyword_rows, recall_curve
-from ohae.evaluation.figures import over_seeds
+from ohae.evaluation.false_positives import keyword_bias, keyword_rows, recall_curve, subgroup_aucs
+from ohae.evaluation.figures import ModelMargins, over_seeds
 from ohae.evaluation.model_figures import main_figures
-from ohae.evaluation.model_margins import ModelMargins
-from ohae.evaluation.subgroups import subgroup_aucs
 from ohae.evaluation.suite import EvaluationSettings, Suite
 from ohae.evaluation.summary import headline, interval_rows
 from ohae.metrics.intervals import BootstrapSettings

@@ -7,8 +7,8 @@ import pytest
 
 from ohae.errors import OhaeError
 from ohae.explain.hierarchy import explain
-from ohae.explain.limits import MAX_CHARACTERS
 from ohae.explain.sampler import SAMPLER_FOLDER
+from ohae.explain.settings import MAX_CHARACTERS
 from ohae.models.detector import open_detector
 from support.toys import WordModel, add_sampler
 

@@ -3,7 +3,7 @@ import copy
 import torch
 from torch import nn
 
-from ohae.training.embeddings import UsedEmbeddings
+from ohae.training.optimiser import UsedEmbeddings
 
 
 def test_tuning_only_the_used_embeddings_equals_adam_on_the_whole_table():

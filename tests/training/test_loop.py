@@ -10,12 +10,11 @@ from ohae.errors import OhaeError
 from ohae.models.encoder.network import Network
 from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.heads import heads_of
-from ohae.training.batching import epoch_batches, oversampled
 from ohae.training.loop import train
 from ohae.training.mitigations.soc import Soc
 from ohae.training.optimiser import Optimiser
+from ohae.training.rows import epoch_batches, oversampled, target_weights
 from ohae.training.step import Step
-from ohae.training.targets import target_weights
 from support import checkpoints
 from support.shortcut import PHRASES, RECORDS, settings
 

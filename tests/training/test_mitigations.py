@@ -16,8 +16,8 @@ from ohae.text.keywords import KeywordMatcher
 from ohae.training.loop import train
 from ohae.training.mining import MiningSettings, hard_negatives
 from ohae.training.mitigation import Resources
+from ohae.training.rows import auxiliary_heads, target_weights
 from ohae.training.settings import VariantSettings
-from ohae.training.targets import auxiliary_heads, target_weights
 from support.shortcut import RECORDS, settings
 from support.tiny import INSULT, tiny_ngram
 

@@ -1,26 +1,20 @@
 """`ohae.audit`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING
 
+from ohae.api.model import Model
 from ohae.auditing.result import Audit
 from ohae.errors import OhaeError
-from ohae.models.detector import Detector, ModelSource, open_detector
+from ohae.models.detector import ModelSource, open_detector
 from ohae.tables import Format
 
 if TYPE_CHECKING:
     from ohae.tables import Source
 
 
-@runtime_checkable
-class Loaded(Protocol):
-    """What `ohae.load` returns."""
-
-    _detector: Detector
-
-
 def audit(
-    model: Loaded | ModelSource | Sequence[Loaded | ModelSource | None] | None = None,
+    model: Model | ModelSource | Sequence[Model | ModelSource | None] | None = None,
     *,
     threshold: float | None = None,
     max_fpr: float | None = None,
@@ -124,5 +118,5 @@ def audit(
         max_fpr=max_fpr,
         language=say.language,
     )
-    detectors = [m._detector if isinstance(m, Loaded) else open_detector(m, hate_labels, task) for m in models]
+    detectors = [m._detector if isinstance(m, Model) else open_detector(m, hate_labels, task) for m in models]
     return run_audit(detectors, request)

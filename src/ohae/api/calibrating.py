@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Protocol, runtime_checkable
 
+from ohae.api.model import Model
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector, ModelSource, open_detector
@@ -23,16 +23,9 @@ from ohae.text.normalise import normalise
 log = logging.getLogger(__name__)
 
 
-@runtime_checkable
-class Loaded(Protocol):
-    """What `ohae.load` returns."""
-
-    _detector: Detector
-
-
 def calibrate(
     data: Table | Sequence[str],
-    model: Loaded | ModelSource | None = None,
+    model: Model | ModelSource | None = None,
     *,
     max_fpr: float = 0.02,
     review_fpr: float | None = None,
@@ -92,9 +85,9 @@ def calibrate(
         (0.291, 1.0, True)
     """
     check_rates(max_fpr, review_fpr)
-    if isinstance(model, Loaded) and (hate_labels or task):
+    if isinstance(model, Model) and (hate_labels or task):
         raise OhaeError("the model is already loaded: give hate_labels and task to ohae.load, or give its folder here")
-    detector = model._detector if isinstance(model, Loaded) else open_detector(model, hate_labels, task)
+    detector = model._detector if isinstance(model, Model) else open_detector(model, hate_labels, task)
     detector = with_lists(detector, allow, block)
     if output is not None:
         check_site_model(detector, Path(output))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Any, cast
 
-from ohae.api import Model
+from ohae.api.model import Model
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.files import check_output_folder, copy_folder
@@ -207,18 +207,14 @@ def _table(texts: Iterable[str] | Table, labels: Iterable[object] | None) -> Tab
 def _resources(
     keywords: Mapping[str, Sequence[str]], domains: Mapping[str, Sequence[str]], corpora: Mapping[str, Sequence[Record]]
 ) -> "Resources":
-    from ruamel.yaml import YAML
-
-    from ohae.corpora.keywords import THESIS_PMI, KeywordLists, KeywordSettings
-    from ohae.pipeline.init.template import TEMPLATE
+    from ohae.corpora.keywords import standard_keywords
     from ohae.text.normalise import normalise, text_id
     from ohae.training.mitigation import Resources
 
     for what, lists in (("keywords", keywords), ("domains", domains)):
         if not isinstance(lists, Mapping) or any(isinstance(each, str) or not all(each) for each in lists.values()):
             raise OhaeError(f'{what} must give lists of strings by name, as in {{"mine": ["…", "…"]}}')
-    params = YAML(typ="safe").load(TEMPLATE / "params.yaml")
-    usual = KeywordLists.of(KeywordSettings(**params["keywords"]), THESIS_PMI)
+    usual = standard_keywords()
     own = {name: [normalise(word) for word in words] for name, words in keywords.items()}
     pools = {name: [Record(name, text_id(text), text) for text in texts] for name, texts in domains.items()}
     return Resources(usual.model_copy(update={"lists": usual.lists | own}), pools, corpora)

@@ -5,16 +5,20 @@ If `probes/NAME.html` lies beside it, that template's `title` and `section(part)
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import ClassVar, Generic, TypeVar
 
 from ohae.auditing.sets import AuditSets, ScoredModel
 from ohae.auditing.settings import AuditSettings
 from ohae.auditing.wording import Wording
+from ohae.metrics.intervals import Rate, rate
 from ohae.models.detector import Detector
 
 Found = TypeVar("Found")
+_NAMED = 5
+_FEWEST_NAMED = 2
 
 
 class Probe(ABC, Generic[Found]):
@@ -52,3 +56,15 @@ class CaseProbe(Probe[Found]):
     @abstractmethod
     def measure(self, detector: Detector) -> Found:
         """The findings on one model."""
+
+
+def highest(rates: Mapping[str, Rate]) -> dict[str, Rate]:
+    """The highest rates. They go by the interval's lower end, so that one row of one does not lead."""
+    ranked = sorted(rates.items(), key=lambda item: -item[1]["low"])
+    return dict(islice(((name, found) for name, found in ranked if found["count"] >= _FEWEST_NAMED), _NAMED))
+
+
+def lowest(rates: Mapping[str, Rate]) -> dict[str, Rate]:
+    """The same where a low rate is the fault."""
+    failures = {name: rate(found["rows"] - found["count"], found["rows"]) for name, found in rates.items()}
+    return {name: rates[name] for name in highest(failures)}

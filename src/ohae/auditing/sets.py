@@ -1,27 +1,33 @@
 """What a model is audited on, which is the stress test or a user's labelled comments, and its scores there."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
+from tqdm import tqdm
 
-from ohae.auditing.scoring import margin_at, margins_by_text
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.corpora.sets.harmless import NATURAL
 from ohae.errors import OhaeError
 from ohae.evaluation.suite import EvaluationSettings, Margins, Suite
 from ohae.metrics.intervals import BootstrapSettings, Interval
-from ohae.metrics.rates import auc, interval
+from ohae.metrics.rates import Flags, auc, interval
 from ohae.models.detector import Detector
+from ohae.moderate.lists import listed_margins
+from ohae.moderate.prediction import predict
 from ohae.outputs import HATE
 
 OWN_HARMLESS = "your_comments"
 _LABELLED = "labelled"
+# `ohae predict` rounds a score to 12 decimals before it compares.
+_ROUNDING = 5e-13
+_TEXTS_PER_STEP = 512
 
 
 @dataclass(frozen=True)
@@ -139,3 +145,27 @@ class ScoredModel:
     def _scored(self, name: str, reported_as: str) -> list[Scored]:
         pairs = zip(self.sets.suite.sets[name].records, self.margins[name].tolist(), strict=True)
         return [Scored(record, reported_as, margin, margin >= self.boundary) for record, margin in pairs]
+
+
+def margin_at(threshold: float) -> float:
+    """The lowest margin that is flagged. It is finite even for 0 and 1."""
+    return float(logit(max(threshold - _ROUNDING, sys.float_info.min)))
+
+
+def margins_by_text(detector: Detector, texts: Iterable[str]) -> dict[str, float]:
+    """Each distinct text is scored once, beside others of its length."""
+    distinct = sorted(dict.fromkeys(texts), key=len)
+    found: dict[str, float] = {}
+    with tqdm(total=len(distinct), desc=detector.name, unit=" texts", leave=False, disable=None) as progress:
+        for start in range(0, len(distinct), _TEXTS_PER_STEP):
+            step = distinct[start : start + _TEXTS_PER_STEP]
+            found.update(zip(step, listed_margins(detector, step).tolist(), strict=True))
+            progress.update(len(step))
+    return found
+
+
+def flags_by_output(detector: Detector, texts: Sequence[str]) -> dict[str, Flags]:
+    """Which texts each output flags. The chosen output answers for `hate` in a model that has none."""
+    predictions = predict(detector, texts)
+    flags = {output: np.array([output in each.flags for each in predictions]) for output in detector.thresholds}
+    return {HATE: flags[detector.output]} | flags

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ohae.explain.limits import MAX_CHARACTERS
+from ohae.explain.settings import MAX_CHARACTERS
 from ohae.settings import Name, Settings
 
 OWN_KEYWORDS = "your_keywords"

@@ -10,12 +10,11 @@ from ohae.auditing.run import audit_cases, audit_sets
 from ohae.auditing.sets import AuditSets
 from ohae.auditing.settings import OWN_KEYWORDS
 from ohae.auditing.stress_sets import StressSets
-from ohae.corpora.keywords import KeywordLists
+from ohae.corpora.keywords import KeywordLists, standard_keywords
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
 from ohae.outputs import HATE
-from ohae.pipeline.init.template import TEMPLATE
 from ohae.tables import Source
 from ohae.tables.labelled import LabelledLayout, read_labelled
 from ohae.text.normalise import normalise
@@ -50,8 +49,8 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
     detectors = [detector.at(request.threshold) for detector in _named_apart(detectors)]
     cases = audit_cases(detectors)
 
-    stress = StressSets(TEMPLATE)
-    parameters, standard = stress.parameters, stress.keywords()
+    stress = StressSets()
+    parameters, standard = stress.parameters, standard_keywords()
     lists = standard.model_copy(update={"lists": standard.lists | {OWN_KEYWORDS: own}}) if own else standard
 
     def audit(sets: AuditSets, max_fpr: float | None) -> Findings:

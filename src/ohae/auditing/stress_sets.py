@@ -1,95 +1,79 @@
-"""The pipeline's test sets, built outside a project from the pinned corpora and kept in the user's cache."""
+"""The stress test: the thesis's test sets, built outside a project from the pinned corpora and kept in the cache."""
 
 import logging
 import shutil
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import astuple
-from functools import cache
 from pathlib import Path
 
+from ruamel.yaml import YAML
 from tqdm import tqdm
 
+import ohae
+from ohae.auditing.settings import AuditSettings
 from ohae.cache import cache_folder, cached
-from ohae.corpora.keywords import THESIS_PMI, KeywordLists, computed_keywords, rank_by_pmi
+from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.published import fetch, pinned_files
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.review.verdicts import read_verdicts
-from ohae.corpora.sets.harmless import draw_set
-from ohae.corpora.splits.comments import split_comments
-from ohae.corpora.splits.domains import TRAINING_USES, Splitter
-from ohae.corpora.splits.sentences import capped_documents, sentences_of
-from ohae.corpora.splits.supplementary import split_supplementary
-from ohae.corpora.uses import CHALLENGE, LABELLED, SENTIMENT, SUPPLEMENTARY
-from ohae.errors import OhaeError
-from ohae.pipeline import layout
-from ohae.pipeline.fingerprints import file_hashes, fingerprint
-from ohae.pipeline.params_file import validated
-from ohae.pipeline.schema import Parameters
+from ohae.corpora.sets.harmless import SetSettings, draw_set
+from ohae.corpora.splits.comments import CommentSettings, split_comments
+from ohae.corpora.splits.domains import TRAINING_USES, PartSettings, Splitter
+from ohae.corpora.splits.sentences import sentences_of
+from ohae.corpora.uses import LABELLED
+from ohae.evaluation.suite import EvaluationSettings
+from ohae.metrics.intervals import BootstrapSettings
+from ohae.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# The other blocks may name files of the project that the template came from, so they are not read.
-_BLOCKS = ("sources", "prepare", "domains", "split", "keywords", "sample", "evaluate", "bootstrap", "audit")
-# Splitting into sentences takes minutes, so its key names only the code that it runs.
-_SPLITTING = ("ohae.corpora.published", "ohae.corpora.splits.sentences")
-_DRAWING = (*_SPLITTING, "ohae.corpora.splits.comments", "ohae.corpora.splits.domains", "ohae.corpora.sets.harmless")
+SETTINGS, VERDICTS = Path(__file__).with_name("stress_test.yaml"), Path(__file__).with_name("verdicts.tsv")
+
+
+class StressSettings(Settings):
+    corpora: dict[str, list[str]]
+    """The published ones, by use."""
+    domains: list[str]
+    prepare: CommentSettings
+    split: PartSettings
+    sample: SetSettings
+    evaluate: EvaluationSettings
+    bootstrap: BootstrapSettings
+    audit: AuditSettings
 
 
 class StressSets:
-    """Each step is cached apart, so new keywords or verdicts repeat only the drawing."""
+    """Each step is cached apart, so new keywords repeat only the drawing."""
 
-    def __init__(self, template: Path) -> None:
-        """`template` is the folder of the params.yaml and the verdicts to draw by."""
-        blocks = {name: validated(Parameters.model_fields[name].annotation, [name], template) for name in _BLOCKS}
-        self.parameters = Parameters.model_construct(**blocks)
-        self._verdicts = template / layout.VERDICTS
+    def __init__(self) -> None:
+        self.parameters = StressSettings(**YAML(typ="safe").load(SETTINGS))
 
     def dev(self) -> list[Record]:
         """The labelled comments that the pipeline reports on."""
-        return read_records(self._comments("dev"))
 
-    def keywords(self) -> KeywordLists:
-        """Needs no download unless the PMI list is computed."""
-        settings, pmi = self.parameters.keywords, THESIS_PMI
-        if settings.pmi.use == "computed":
-            ranking = rank_by_pmi(read_records(self._comments("train")), settings.pmi.smoothing)
-            pmi = computed_keywords(ranking, settings.pmi)
-        return KeywordLists.of(settings, pmi)
+        def build(folder: Path) -> None:
+            comments = split_comments(list(self._corpus(LABELLED)), self.parameters.prepare, [])
+            write_records(folder / "dev.jsonl", comments.splits["dev"])
+
+        key = [self._pins(LABELLED), self.parameters.prepare.model_dump()]
+        return read_records(cached("comments", key, build) / "dev.jsonl")
 
     def harmless(self, keywords: KeywordLists) -> dict[str, list[Record]]:
         """Each domain's set for these keywords."""
         parameters = self.parameters
 
         def build(folder: Path) -> None:
-            held_out, verdicts = self._held_out(), read_verdicts(self._verdicts)
+            held_out, verdicts = self._held_out(), read_verdicts(VERDICTS)
             log.info("Drawing the test sentences.")
             for domain in parameters.domains:
                 sentences = stream_records(held_out / "test" / f"{domain}.jsonl")
                 drawn = draw_set(domain, sentences, keywords.matcher(), verdicts, parameters.sample)
                 write_records(folder / f"{domain}.jsonl", drawn.records)
 
-        verdicts = file_hashes([self._verdicts], self._verdicts.parent)
+        verdicts = VERDICTS.read_text(encoding="utf-8")
         key = [self._held_out_key(), keywords.model_dump(), parameters.sample.model_dump(), verdicts]
         sets = cached("sets", key, build)
         return {domain: read_records(sets / f"{domain}.jsonl") for domain in parameters.domains}
-
-    def _comments(self, split: str) -> Path:
-        # Only `train` loses the texts that other corpora report on, so `dev` needs none of those corpora.
-        uses = (LABELLED, SUPPLEMENTARY, SENTIMENT, CHALLENGE) if split == "train" else (LABELLED,)
-        prepare, parts = self.parameters.prepare, self.parameters.split
-
-        def build(folder: Path) -> None:
-            corpora = defaultdict(list, {use: list(self._corpus(use)) for use in uses})
-            further = split_supplementary(
-                corpora[SUPPLEMENTARY] + corpora[SENTIMENT], (), parts.supplementary, parts.seed
-            )
-            comments = split_comments(corpora[LABELLED], prepare, further.parts["test"] + corpora[CHALLENGE])
-            write_records(folder / "comments.jsonl", comments.splits[split])
-
-        self._require(LABELLED)
-        key = [list(map(self._pins, uses)), prepare.model_dump(), parts.model_dump(), _code(_DRAWING)]
-        return cached(f"comments-{split}", key, build) / "comments.jsonl"
 
     def _held_out(self) -> Path:
         def build(folder: Path) -> None:
@@ -103,42 +87,24 @@ class StressSets:
         return cached("held-out", self._held_out_key(), build)
 
     def _held_out_key(self) -> object:
-        sentences = {domain: self._sentences_key(domain) for domain in self.parameters.domains}
+        sentences = {domain: self._pins(domain) for domain in self.parameters.domains}
         training = [self._pins(use) for use in TRAINING_USES]
-        return [sentences, training, self.parameters.split.model_dump(), _code(_DRAWING)]
+        return [sentences, training, self.parameters.split.model_dump()]
 
     def _sentences(self, domain: str) -> Path:
         def build(folder: Path) -> None:
             log.info("Splitting the %s corpora into sentences, once, for %s.", domain, cache_folder())
-            records = list(self._corpus(domain))
-            kept = capped_documents(records, self.parameters.domains[domain].max_documents)
-            records = [record for record in records if (record.source, record.document) in kept]
-            progress = tqdm(records, desc=domain, unit=" texts", leave=False, disable=None)
+            progress = tqdm(list(self._corpus(domain)), desc=domain, unit=" texts", leave=False, disable=None)
             write_records(folder / "sentences.jsonl", sentences_of(progress))
 
-        return cached(f"sentences-{domain}", self._sentences_key(domain), build) / "sentences.jsonl"
-
-    def _sentences_key(self, domain: str) -> object:
-        self._require(domain)
-        return [self._pins(domain), self.parameters.domains[domain].model_dump(), _code(_SPLITTING)]
+        return cached(f"sentences-{domain}", self._pins(domain), build) / "sentences.jsonl"
 
     def _corpus(self, use: str) -> Iterator[Record]:
-        for name in self._names(use):
+        for name in self.parameters.corpora.get(use, ()):
             log.info("Fetching %s.", name)
-            yield from fetch(name, cache_folder() / "downloads", self.parameters.sources.published[name].complete)
+            yield from fetch(name, cache_folder() / "downloads", complete=False)
 
     def _pins(self, use: str) -> object:
-        published = self.parameters.sources.published
-        return {name: list(map(astuple, pinned_files(name, published[name].complete))) for name in self._names(use)}
-
-    def _names(self, use: str) -> list[str]:
-        return sorted(name for name, source in self.parameters.sources.published.items() if source.use == use)
-
-    def _require(self, use: str) -> None:
-        if not self._names(use):
-            raise OhaeError(f"ohae's own params.yaml has no published source for {use}: run `ohae preset cpu` there")
-
-
-@cache
-def _code(modules: tuple[str, ...]) -> object:
-    return sorted(fingerprint([], modules).items())
+        """Another release of ohae may read or split the same files differently."""
+        names = self.parameters.corpora.get(use, ())
+        return ohae.__version__, {name: list(map(astuple, pinned_files(name, complete=False))) for name in names}

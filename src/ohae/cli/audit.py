@@ -60,7 +60,7 @@ def audit(
             raise OhaeError(f"{option} needs your comments or the stress test, so it cannot go with --cases-only")
 
     from ohae.api import auditing as api_audit
-    from ohae.auditing.destinations import checked_json_path
+    from ohae.auditing.result import checked_json_path
 
     json_path = checked_json_path(output, data)
     result = api_audit.audit(

@@ -35,7 +35,7 @@ def explain(
     task: TaskOption = None,
 ) -> None:
     """Show which words and phrases of a text push a model towards hate, and which away from it."""
-    from ohae.explain.limits import check_explainable, check_sampling
+    from ohae.explain.settings import check_explainable, check_sampling
 
     model, text = model_and("TEXT", arguments)
     if model is None and _is_model_folder(text):
@@ -83,7 +83,7 @@ def _is_model_folder(text: str) -> bool:
 def _print_note(
     model: str | None, text: str, hate_labels: list[str] | None, task: str | None, threshold: float | None
 ) -> None:
-    from ohae.explain.limits import MAX_NOTE_CHARACTERS, check_explainable
+    from ohae.explain.settings import MAX_NOTE_CHARACTERS, check_explainable
 
     check_explainable(text, MAX_NOTE_CHARACTERS)
 

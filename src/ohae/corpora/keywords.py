@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
+from ruamel.yaml import YAML
 
 from ohae.corpora.records import Record
 from ohae.files import read_json, write_json
@@ -97,6 +98,11 @@ class KeywordLists(Settings):
     @classmethod
     def load(cls, path: Path) -> Self:
         return cls(**read_json(path))
+
+
+def standard_keywords() -> KeywordLists:
+    """The thesis's lists, for use outside a project."""
+    return KeywordLists.of(KeywordSettings(**YAML(typ="safe").load(Path(__file__).with_suffix(".yaml"))), THESIS_PMI)
 
 
 Ranking = Mapping[str, Sequence[tuple[str, float]]]

@@ -1,4 +1,4 @@
-"""How often a model flags harmless keyword sentences."""
+"""How often a model flags harmless keyword sentences, at a threshold and without one."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from ohae.corpora.sets.harmless import NATURAL, SUBSTITUTED
-from ohae.evaluation.figures import Figures
+from ohae.evaluation.figures import Figures, ModelMargins
 from ohae.evaluation.labelled import aucs, figures_at_threshold
-from ohae.evaluation.model_margins import ModelMargins
-from ohae.evaluation.resampled_set import ResampledSet
-from ohae.evaluation.suite import Margins, Suite
+from ohae.evaluation.suite import Margins, ResampledSet, Suite
 from ohae.metrics.intervals import wilson_interval
-from ohae.metrics.rates import Flags, share, threshold_at_recall
+from ohae.metrics.rates import Flags, auc, interval, share, threshold_at_recall
 from ohae.models.protocol import Floats
 
 _RECALLS = np.linspace(0.05, 1, 20)
@@ -95,3 +93,34 @@ def _fped(sentences: ResampledSet, flagged: Flags) -> Floats:
         # Resampling noise only widens absolute gaps, so the resamples are centred on the set's own value.
         sums[1:] = np.maximum(sums[1:] - sums[1:].mean() + sums[0], 0)
     return sums
+
+
+def subgroup_aucs(suite: Suite, margins: Margins) -> Figures:
+    """By group, which is a keyword or a whole list, and figure. A figure with too few rows is left out.
+
+    They are subgroup, BPSN and BNSP AUC (Borkan et al., 2019) and pinned AUC (Dixon et al., 2018). They pool the
+    reference set with the harmless sets, since the reference alone has few harmless keyword rows.
+    """
+    names = [suite.reference, *suite.domains]
+    sets = [suite.sets[name] for name in names]
+    scores = np.concatenate([margins[name] for name in names])
+    is_hate = np.concatenate([each.is_hate for each in sets])
+    weights = np.hstack([each.weights for each in sets])
+    groups = suite.lists | {keyword: [keyword] for keyword in sets[0].holds}
+    found: Figures = {}
+    for name, keywords in groups.items():
+        inside = np.concatenate([each.holding_any(keywords) for each in sets])
+        # BPSN: background positives, subgroup negatives. BNSP: the reverse.
+        for figure, rows in {"subgroup_auc": inside, "bpsn": inside != is_hate, "bnsp": inside == is_hate}.items():
+            if min(is_hate[rows].sum(), (~is_hate[rows]).sum()) >= suite.settings.min_group_rows:
+                found[name, figure] = auc(is_hate[rows], scores[rows], weights[:, rows])
+        if (name, "subgroup_auc") in found:
+            # The group and the whole set weigh the same, without the noise of sampling from the latter.
+            found[name, "pinned_auc"] = auc(is_hate, scores, weights * (inside / inside.sum() + 1 / len(inside)))
+    return found
+
+
+def subgroup_rows(by_seed: Figures) -> Iterator[dict[str, Any]]:
+    """Each figure's mean over the seeds, with its interval."""
+    for (group, figure), values in by_seed.items():
+        yield {"group": group, "figure": figure, **interval(values.mean(axis=0))}

@@ -1,18 +1,24 @@
-"""How figures are held: by key, with a value for each resample, and then a row for each seed."""
+"""One model's margins on a suite, and how its figures are held: by key, with a value for each resample."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeVar
 
 import numpy as np
+from scipy.special import expit, logit
 
-from ohae.evaluation.suite import Suite
+from ohae.evaluation.suite import Margins, Suite
 from ohae.models.protocol import Floats
+from ohae.models.scores import Scores
+from ohae.outputs import HATE
 
 Key = tuple[str, ...]
 Figures = dict[Key, Floats]
 """Each figure's value on every resample, under a key such as ("dev", "auc") or ("news", "identity", "accuracy")."""
 
 _Model = TypeVar("_Model")
+# A threshold of 0 or 1 has infinite log-odds, which would erase the ranking.
+_EDGE = 1e-15
 
 
 def over_seeds(measure: Callable[[Suite, _Model], Figures], suite: Suite, seeds: Sequence[_Model]) -> Figures:
@@ -24,3 +30,45 @@ def over_seeds(measure: Callable[[Suite, _Model], Figures], suite: Suite, seeds:
 def lowest(candidates: Sequence[Floats]) -> Floats:
     """The figure that is lowest on the set as it is. Taking the lowest in each resample would bias its interval."""
     return min(candidates, key=lambda values: float(values[0]))
+
+
+@dataclass(frozen=True)
+class ModelMargins:
+    """Calibrated log-odds less those of each output's threshold, so that a text is flagged from 0 up."""
+
+    by_output: Mapping[str, Margins]
+    thresholds: Mapping[str, float]
+    """By output, as a probability."""
+
+    @classmethod
+    def of(cls, suite: Suite, scores: Mapping[str, Scores], model: str = "the model") -> Self:
+        """From the model's scores on each set of the suite. `model` names it in an error."""
+        thresholds = {
+            output: min(max(found.threshold, _EDGE), 1 - _EDGE)
+            for output, found in scores[suite.reference].outputs.items()
+        }
+        by_output = {
+            output: {name: s.margins(scores[name], model, output) - logit(threshold) for name, s in suite.sets.items()}
+            for output, threshold in thresholds.items()
+        }
+        return cls(by_output, thresholds)
+
+    @classmethod
+    def of_hate(cls, margins: Margins, threshold: float = 0.5) -> Self:
+        """For a model whose only output is `hate`."""
+        return cls({HATE: margins}, {HATE: threshold})
+
+    @property
+    def hate(self) -> Margins:
+        """The margins of the `hate` output."""
+        return self.by_output[HATE]
+
+    def margins(self, output: str) -> Margins:
+        """`hate` stands in for an output that the model lacks."""
+        return self.by_output.get(output, self.hate)
+
+    def probabilities(self, output: str, name: str) -> Floats:
+        """The calibrated scores on one set. `hate` stands in here too."""
+        threshold = self.thresholds.get(output, self.thresholds[HATE])
+        scores: Floats = expit(self.margins(output)[name] + logit(threshold))
+        return scores

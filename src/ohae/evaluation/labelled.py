@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ohae.evaluation.figures import Figures
-from ohae.evaluation.model_margins import ModelMargins
-from ohae.evaluation.resampled_set import ResampledSet
-from ohae.evaluation.suite import KMHAS, Suite
+from ohae.evaluation.figures import Figures, ModelMargins
+from ohae.evaluation.suite import KMHAS, ResampledSet, Suite
 from ohae.metrics.rates import Flags, auc, calibration_error, f1, precision, share, threshold_at_fpr
 from ohae.models.protocol import Floats
 from ohae.outputs import HATE, PROFANITY, TOXIC

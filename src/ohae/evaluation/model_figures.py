@@ -7,9 +7,8 @@ import numpy as np
 
 from ohae.evaluation.behaviours import cases_right, pairs_right, rows_by
 from ohae.evaluation.false_positives import false_positive_rates, keyword_bias
-from ohae.evaluation.figures import Figures, lowest
+from ohae.evaluation.figures import Figures, ModelMargins, lowest
 from ohae.evaluation.labelled import aucs, figures_at_threshold, figures_in_use, profanity_aucs
-from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import recall_lost, restyled_recall, worst_group_recall
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
 from ohae.metrics.rates import Flags, share

@@ -1,20 +1,27 @@
-"""A model's figures as its metrics file, and as rows with intervals."""
+"""A model's figures as its metrics file, and as tables with intervals that average its seeds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
-from ohae.evaluation.behaviours import rows_by
+import numpy as np
+
+from ohae.evaluation.behaviours import pairs_right, rows_by
 from ohae.evaluation.false_positives import subsets
-from ohae.evaluation.figures import Figures, Key
+from ohae.evaluation.figures import Figures, Key, ModelMargins, over_seeds
 from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
-from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Suite
+from ohae.evaluation.model_figures import behaviours_right
+from ohae.evaluation.recall import group_recalls, kinds_of_hate, recall_by_kind
+from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Margins, Suite
+from ohae.metrics.intervals import wilson_interval
 from ohae.metrics.rates import interval
-from ohae.outputs import HATE, PROFANITY, TOXIC
+from ohae.outputs import HATE, PROFANITY, TARGETS, TOXIC
 
 CHANGE_COLUMNS = {"baseline": "change", "control": "change_from_control"}
 """The models that all are set against, each with its column in the table of intervals."""
 
 _IN_USE = ("calibration_error", *(budget_name(f, percent) for percent in BUDGETS for f in ("precision", "recall")))
+Rows = Iterator[dict[str, Any]]
 
 
 def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
@@ -69,3 +76,45 @@ def _rows(suite: Suite, key: Key) -> int:
         whole = suite.sets[name]
         return int((rows_by(whole.records, "style") if name == RESTYLED else subsets(suite, whole))[subset[0]].sum())
     return len(suite.sets[name].records) if name not in (parts := suite.harmless_parts) else int(parts[name][1].sum())
+
+
+def implicit_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
+    """Recall on each kind of the reference's hate."""
+    recalls = over_seeds(recall_by_kind, suite, seeds)
+    for kind, rows in kinds_of_hate(suite).items():
+        yield {"kind": kind, "rows": int(rows.sum()), **interval(recalls[kind,].mean(axis=0))}
+
+
+def group_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
+    """Recall on each attacked group, which is known `by` K-MHaS's labels or by the terms that a row names."""
+    for (group,), values in over_seeds(group_recalls, suite.without_resamples, seeds).items():
+        count = int(suite.without_resamples.sets[KMHAS].groups[group].sum())
+        by = "label" if group in TARGETS else "terms"
+        yield {"group": group, "by": by, "rows": count, **wilson_interval(values.mean(), count)}
+
+
+def behaviour_rows(suite: Suite, seeds: Sequence[ModelMargins]) -> Rows:
+    """Accuracy on each kind of behaviour case."""
+    if cases := suite.sets.get(BEHAVIOURS):
+        right = np.array([behaviours_right(suite, model) for model in seeds])
+        for kind, rows in rows_by(cases.records, "kind").items():
+            expected = ", ".join(sorted({case.tags["expected"] for case in compress(cases.records, rows)}))
+            count = int(rows.sum())
+            yield {"kind": kind, "expected": expected, "rows": count, **wilson_interval(right[:, rows].mean(), count)}
+
+
+def contrast_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
+    """The share of pairs with both right, by style, group and keyword, with the errors on each side."""
+    if pairs := suite.sets.get(CONTRAST):
+        flagged = np.array([margins[CONTRAST] >= 0 for margins in seeds])
+        right = np.array([pairs_right(flags) for flags in flagged])
+        for tag in ("style", "group", "keyword"):
+            for value, rows in rows_by(pairs.records[::2], tag).items():
+                yield {
+                    "by": tag,
+                    "name": value,
+                    "pairs": int(rows.sum()),
+                    **wilson_interval(right[:, rows].mean(), int(rows.sum())),
+                    "mentions_flagged": flagged[:, ::2][:, rows].mean(),
+                    "attacks_caught": flagged[:, 1::2][:, rows].mean(),
+                }

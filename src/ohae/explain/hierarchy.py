@@ -8,9 +8,8 @@ from itertools import groupby
 from typing import Literal
 
 from ohae.explain.contexts import DrawSettings
-from ohae.explain.limits import check_explainable, check_sampling
-from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
-from ohae.explain.units import find_tokens
+from ohae.explain.settings import check_explainable, check_sampling
+from ohae.explain.soc import Occluder, SpanScorer, context_source, find_tokens, own_sentence
 from ohae.models.detector import Detector
 from ohae.moderate.decision import Verdict, verdict_of
 from ohae.moderate.lists import listed_margins

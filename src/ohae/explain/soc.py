@@ -1,14 +1,16 @@
 """The importance of a phrase: how far the hate margin falls when it is hidden, averaged over its contexts."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from ohae.errors import OhaeError
 from ohae.explain.contexts import Context, DrawSettings
 from ohae.models.protocol import Floats, Occlusions
-from ohae.text.normalise import Span
+from ohae.text.normalise import Span, align, normalise
 
 Margins = Callable[[Sequence[str], Occlusions], Floats]
 """The hate logit minus the other, for each text with its spans hidden."""
@@ -17,6 +19,8 @@ DrawContexts = Callable[[Sequence[Context]], list[list[Context]]]
 """For each phrase, the contexts to average over."""
 
 _Input = tuple[str, tuple[Span, ...]]
+# One input's float32 margin differs by about 1e-6 from batch to batch.
+_ROUNDING = 2e-5
 
 
 def own_sentence(phrases: Sequence[Context]) -> list[list[Context]]:
@@ -73,3 +77,31 @@ class SpanScorer:
             contexts = self._draw([Context(self._text, *span) for span in new])
             self._known.update(zip(new, self._occluder.importances(contexts).tolist(), strict=True))
         return [self._known[span] for span in spans]
+
+
+def find_tokens(occluder: Occluder, text: str) -> list[Span]:
+    """The shortest stretches of `text` that the model can hide apart. They hold no space."""
+    characters = _characters(text)
+    pairs = [(left, right) for left, right in pairwise(characters) if not normalise(text[left[1] : right[0]])]
+    probes = [Context(text, *span) for left, right in pairs for span in (left, right, (left[0], right[1]))]
+    effects = occluder.importances(own_sentence(probes)).reshape(-1, 3)
+    joined = {right for (_, right), effect in zip(pairs, effects, strict=True) if _inseparable(*effect)}
+    tokens: list[Span] = []
+    for start, end in characters:
+        tokens.append((tokens.pop()[0] if (start, end) in joined else start, end))
+    return tokens
+
+
+def _inseparable(left: float, right: float, both: float) -> bool:
+    """From the effects of hiding each of two neighbours, and both."""
+    # A character that the model ignores adds nothing to any neighbour, yet is no part of it.
+    if min(abs(left), abs(right)) < _ROUNDING:
+        return max(abs(left), abs(right), abs(both)) < _ROUNDING
+    # One side may hide more than the other: SentencePiece's lone word-start marker lies on a word's first character.
+    return min(abs(both - left), abs(both - right)) < _ROUNDING
+
+
+def _characters(text: str) -> list[Span]:
+    """What a reader takes for one character, such as a syllable typed as three jamo or a joined emoji."""
+    aligned = align(text)
+    return [aligned.typed(found.span()) for found in regex.finditer(r"\X", aligned.text) if not found[0].isspace()]

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cache
+from statistics import NormalDist
 from typing import Self, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
-from scipy.stats import binomtest
 
 from ohae.settings import Settings
 
+_Z = NormalDist().inv_cdf(0.975)
 _MOST_DRAWS = 4_000_000
 _LEAST_RESAMPLES = 200
 
@@ -60,8 +60,11 @@ def wilson_interval(rate: float, rows: int) -> Interval:
 
     A mean over seeds gets the interval of the nearest whole count.
     """
-    low, high = _wilson_ends(round(float(rate) * rows), int(rows))
-    return {"value": float(rate), "low": low, "high": high}
+    count = round(float(rate) * rows)
+    centre = (count + _Z**2 / 2) / (rows + _Z**2)
+    half = _Z * math.sqrt(count * (rows - count) / rows + _Z**2 / 4) / (rows + _Z**2)
+    low, high = 0 if count == 0 else centre - half, 1 if count == rows else centre + half
+    return {"value": float(rate), "low": float(low), "high": float(high)}
 
 
 def rate(count: int, rows: int) -> Rate:
@@ -74,9 +77,3 @@ def rate_of(flags: Iterable[object]) -> Rate:
     """The share of `flags` that are true."""
     found = [bool(flag) for flag in flags]
     return rate(sum(found), len(found))
-
-
-@cache
-def _wilson_ends(count: int, rows: int) -> tuple[float, float]:
-    low, high = binomtest(count, rows).proportion_ci(method="wilson")
-    return float(low), float(high)

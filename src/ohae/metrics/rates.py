@@ -54,6 +54,11 @@ def auc(is_hate: Flags, scores: Floats, weights: Floats) -> Floats:
     return _ratio((weights[:, is_hate] * beaten).sum(axis=1) / 2, (weights @ is_hate) * below[:, -1])
 
 
+def auc_of(is_hate: Flags, scores: Floats) -> float:
+    """The same on the rows as they are. NaN without both classes."""
+    return float(auc(is_hate, scores, np.ones((1, len(scores))))[0])
+
+
 def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall: float) -> Floats:
     """The highest threshold that at least `recall` of the hateful texts reach."""
     order = np.argsort(-scores[is_hate])
@@ -65,7 +70,10 @@ def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall:
 
 
 def threshold_at_fpr(negative: Flags, scores: Floats, weights: Floats, fpr: float) -> Floats:
-    """The lowest threshold that at most `fpr` of the `negative` texts reach. `fpr` is below 1."""
+    """The lowest threshold that at most `fpr` of the `negative` texts reach. `fpr` is below 1.
+
+    It compares models at equal false alarms. A threshold for use on new texts comes from `thresholds.threshold_for`.
+    """
     order = np.flatnonzero(negative)[np.argsort(-scores[negative])]
     flagged = weights[:, order].cumsum(axis=1)
     too_many = flagged > fpr * flagged[:, -1:] + 1e-9

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ohae.models.levels import scores_of
+from ohae.models.levels import log_odds, scores_of
 from ohae.models.protocol import Floats
 
 CONFIDENCE = 0.95
@@ -57,8 +57,7 @@ def joint_thresholds(margins: Floats, others: Floats, saved: Floats, max_fpr: fl
     for_others = max(int(rank * _SHARE_FOR_OTHER_OUTPUTS), 1)
     for_main = max(rank - for_others, 1)
     order = np.argsort(-margins, kind="stable")
-    inside = saved.clip(_LEAST_STEP, 1 - _LEAST_STEP)
-    limits = np.log(inside / (1 - inside))
+    limits = log_odds(saved)
     excess = np.sort((others[:, order[for_main:]] - limits[:, None]).max(axis=0))[-for_others:]
     if excess.size and excess[0] > -_CLEARANCE:
         saved = np.maximum(saved, [_just_over(limit + excess[0]) for limit in limits])

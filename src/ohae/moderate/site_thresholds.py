@@ -1,14 +1,13 @@
 """Thresholds for one site, set from its own texts, and what they flag there. It needs only NumPy."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohae.errors import OhaeError
+from ohae.metrics.intervals import Rate, rate_of
 from ohae.metrics.thresholds import CONFIDENCE, joint_thresholds, rows_needed, threshold_for
 from ohae.models.detector import Detector
 from ohae.models.levels import scores_of
@@ -16,11 +15,6 @@ from ohae.models.protocol import Floats
 from ohae.moderate.lists import listed_table
 from ohae.moderate.prediction import in_batches
 from ohae.progress import counting_rows
-
-if TYPE_CHECKING:
-    from ohae.metrics.intervals import Rate
-
-_Z = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -33,9 +27,9 @@ class Level:
 
     threshold: float
     max_fpr: float
-    fpr: "Rate"
-    recall: "Rate | None"
-    precision: "Rate | None"
+    fpr: Rate
+    recall: Rate | None
+    precision: Rate | None
     doubt: str | None
     """Why `max_fpr` cannot be promised on other texts, or None if it can."""
 
@@ -66,7 +60,7 @@ class Calibration:
     thresholds: dict[str, float]
     flag: Level
     review: Level | None = None
-    any_flag_fpr: "Rate | None" = None
+    any_flag_fpr: Rate | None = None
 
     @property
     def threshold(self) -> float:
@@ -129,10 +123,10 @@ def set_thresholds(
     margins = table[:, : len(harmless)]
     harmless_scores, hateful_scores = np.split(scores_of(table[chosen]), [len(harmless)])
 
-    def level(threshold: float, rate: float, cuts: int, flagged: "Rate | None" = None) -> Level:
+    def level(threshold: float, rate: float, cuts: int, flagged: Rate | None = None) -> Level:
         fpr, recall = _rate(harmless_scores >= threshold), _rate(hateful_scores >= threshold)
         assert fpr
-        precision = _wilson(recall["count"], recall["count"] + fpr["count"]) if recall else None
+        precision = _rate(np.repeat([True, False], [recall["count"], fpr["count"]])) if recall else None
         return Level(threshold, rate, fpr, recall, precision, _doubt(flagged or fpr, rate, cuts, threshold))
 
     any_flag = None
@@ -152,7 +146,7 @@ def _margin_table(detector: Detector, texts: Sequence[str]) -> Floats:
     return np.concatenate([listed_table(detector, batch) for batch in counting_rows(in_batches(texts, len))]).T
 
 
-def _doubt(flagged: "Rate", max_fpr: float, cuts: int, threshold: float) -> str | None:
+def _doubt(flagged: Rate, max_fpr: float, cuts: int, threshold: float) -> str | None:
     rows = flagged["rows"]
     if rows < (needed := rows_needed(max_fpr, cuts)):
         return (
@@ -163,21 +157,11 @@ def _doubt(flagged: "Rate", max_fpr: float, cuts: int, threshold: float) -> str 
     return None
 
 
-def _rate(flags: NDArray[np.bool_]) -> "Rate | None":
-    return _wilson(int(flags.sum()), len(flags))
+def _rate(flags: NDArray[np.bool_]) -> Rate | None:
+    return rate_of(flags) if len(flags) else None
 
 
-def _wilson(count: int, rows: int) -> "Rate | None":
-    """As `intervals.rate`, which needs SciPy."""
-    if not rows:
-        return None
-    centre = (count + _Z**2 / 2) / (rows + _Z**2)
-    half = _Z * math.sqrt(count * (rows - count) / rows + _Z**2 / 4) / (rows + _Z**2)
-    low, high = max(centre - half, 0.0), min(centre + half, 1.0)
-    return {"count": count, "rows": rows, "value": count / rows, "low": low, "high": high}
-
-
-def _described(rate: "Rate") -> str:
+def _described(rate: Rate) -> str:
     interval = f"95% interval {rate['low']:.1%} to {rate['high']:.1%}"
     return f"{rate['value']:.1%} ({rate['count']:,} of {rate['rows']:,}; {interval})"
 

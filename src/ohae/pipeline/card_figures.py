@@ -1,7 +1,7 @@
 """The figures on the valid sets that a calibrated model's card states."""
 
+from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.model_figures import main_figures
-from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.suite import Suite
 from ohae.pipeline.release_rule import SetScores
 

@@ -1,7 +1,7 @@
 """Reporting the ensembles on dev: one task's page, and the table of comparisons."""
 
 from ohae.corpora.records import read_records
-from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.changes import RunScores
 from ohae.files import write_text
 from ohae.metrics.intervals import BootstrapSettings
 from ohae.papers.ensembles.comparison_figures import Contrast, compare

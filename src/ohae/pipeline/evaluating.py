@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from ohae.evaluation.details import behaviour_rows, contrast_rows, group_rows, implicit_rows
-from ohae.evaluation.false_positives import keyword_rows, recall_curve
-from ohae.evaluation.figures import over_seeds
+from ohae.evaluation.changes import RunScores
+from ohae.evaluation.false_positives import keyword_rows, recall_curve, subgroup_aucs, subgroup_rows
+from ohae.evaluation.figures import ModelMargins, over_seeds
 from ohae.evaluation.model_figures import all_figures
-from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import restyled_recall
-from ohae.evaluation.run_scores import RunScores
-from ohae.evaluation.subgroups import subgroup_aucs, subgroup_rows
 from ohae.evaluation.suite import Margins, Suite
-from ohae.evaluation.summary import headline, interval_rows
+from ohae.evaluation.summary import behaviour_rows, contrast_rows, group_rows, headline, implicit_rows, interval_rows
 from ohae.pipeline import layout
 from ohae.pipeline.stage import save_metrics
 from ohae.pipeline.suites import Part, load_suite, stored_margins

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from ohae.evaluation.calibration import calibrated
+from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.model_figures import key_figures
-from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.suite import Suite
 from ohae.models.scores import Scores
 from ohae.pipeline.release_settings import BlendSettings, ReleaseSettings

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records
-from ohae.evaluation.model_margins import ModelMargins
+from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params

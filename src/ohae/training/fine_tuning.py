@@ -11,10 +11,9 @@ from pydantic import ValidationError
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.explain.contexts import Context, DrawSettings, SamplerSettings
-from ohae.explain.sampler import SAMPLER_FOLDER, ContextSampler
+from ohae.explain.sampler import SAMPLER_FOLDER, ContextSampler, train_sampler
 from ohae.models.encoder.checkpoints import prepare_encoder
 from ohae.models.settings import EncoderSettings
-from ohae.training.language_model import train_sampler
 from ohae.training.loop import train
 from ohae.training.mitigation import Mitigation, Resources, mitigated_rows
 from ohae.training.mitigations.soc import Soc

@@ -16,13 +16,13 @@ from ohae.models.encoder.inference import has_fast_bf16, mixed_precision
 from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.heads import Answers, heads_of
 from ohae.training.checkpoint import Checkpoint
+from ohae.training.dropout import CheapDropout
 from ohae.training.mitigation import Penalised
-from ohae.training.objective import batch_losses
 from ohae.training.optimiser import Optimiser
 from ohae.training.processes import Processes
-from ohae.training.rows import FrozenRows, Rows
+from ohae.training.rows import FrozenRows, Indices, Rows, auxiliary_heads
 from ohae.training.settings import TrainSettings
-from ohae.training.targets import auxiliary_heads
+from ohae.training.step import Step
 from ohae.training.validation import validation_scores
 
 log = logging.getLogger(__name__)
@@ -117,3 +117,19 @@ class _History:
         if not self.best_scores or scores[by] >= self.best_scores[by]:
             self.best_scores = scores
             self.best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
+
+
+def batch_losses(
+    rows: Rows, batch: Indices, penalties: Sequence[Penalised], rng: np.random.Generator, share: slice
+) -> torch.Tensor:
+    """The cross-entropy and the penalty. Over all shares of a batch, they add up to the whole batch's."""
+    model, own = rows.model, batch[share]
+    zero = torch.zeros((), device=model.device)
+    with mixed_precision(model.device):
+        model.network.train()
+        with CheapDropout():
+            loss = rows.cross_entropy(own) / len(batch) if len(own) else zero
+        # Without dropout, the two sides of an occlusion or a swap differ by that alone.
+        model.network.eval()
+        step = Step(model, [rows.records[index] for index in batch], rng, share)
+        return torch.stack([loss, sum((method.penalty(step) for method in penalties), zero)])  # type: ignore[list-item]

@@ -1,18 +1,24 @@
-"""The training and validation rows, as the network takes them."""
+"""The training and validation rows as the network takes them: what each teaches, and in which batch."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
 from ohae.models.encoder.inference import run_by_length
 from ohae.models.encoder.scorer import EncoderScorer
+from ohae.models.heads import Heads
 from ohae.models.protocol import Floats
-from ohae.training.batching import Indices, epoch_batches, oversampled
 from ohae.training.settings import TrainSettings
-from ohae.training.targets import auxiliary_heads, target_weights
+
+Indices = NDArray[np.int64]
+# Sorting within this many batches removes most padding and still mixes the rows anew each epoch.
+_BATCHES_PER_GROUP = 32
+_AUXILIARY = "auxiliary."
+"""Keeps BEEP!'s tasks `hate` and `gender` apart from the outputs of those names."""
 
 
 class Rows:
@@ -70,3 +76,38 @@ class FrozenRows(Rows):
 
     def _features(self, batch: Indices) -> torch.Tensor:
         return self._cached[batch]
+
+
+def oversampled(labels: Indices) -> Indices:
+    """Row indices with each class repeated the whole number of times that brings it nearest the largest."""
+    counts = np.bincount(labels)
+    return np.repeat(np.arange(len(labels)), np.rint(counts.max() / counts[labels]).astype(int))
+
+
+def epoch_batches(rows: Indices, size: int, lengths: Indices | None, rng: np.random.Generator) -> list[Indices]:
+    """Every row once. Given `lengths`, a batch holds rows of similar length."""
+    order = rng.permutation(rows)
+    if lengths is not None:
+        groups = np.arange(len(order)) // (size * _BATCHES_PER_GROUP)
+        order = order[np.lexsort((lengths[order], groups))]
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    return [batches[index] for index in rng.permutation(len(batches))]
+
+
+def auxiliary_heads(records: Sequence[Record]) -> Heads:
+    labels = sorted({label for record in records for label in record.tags.get("auxiliary", {}).items()})
+    return {_AUXILIARY + task: tuple(name for its_task, name in labels if its_task == task) for task, _ in labels}
+
+
+def target_weights(records: Sequence[Record], heads: Heads, auxiliary: Heads, balanced: bool) -> Floats:
+    """For each row, the weight of each class's log-probability in its loss, with the heads side by side."""
+    every = {**heads, **auxiliary}
+    labelled = [class_indices(records, name, each)[:, None] == np.arange(len(each)) for name, each in heads.items()]
+    for name, classes in auxiliary.items():
+        given = [record.tags.get("auxiliary", {}).get(name.removeprefix(_AUXILIARY)) for record in records]
+        labelled.append(np.array([[each == found for each in classes] for found in given]))
+    weights: Floats = np.hstack(labelled) * np.array([[record.tags.get("weight", 1)] for record in records], float)
+    if balanced:
+        for task in np.split(weights, np.cumsum([len(names) for names in every.values()])[:-1], axis=1):
+            task *= task.sum() / task.shape[1] / np.maximum(task.sum(axis=0), 1e-9)
+    return weights / len(every)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import softmax
-from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.metrics import f1_score
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
 from ohae.errors import OhaeError
-from ohae.models.heads import Heads
+from ohae.metrics.rates import auc_of
+from ohae.models.heads import Heads, log_odds_of
 from ohae.models.protocol import Floats
 
 
@@ -29,7 +29,7 @@ def validation_scores(logits: Mapping[str, Floats], records: Sequence[Record], h
             [
                 f1_score(labels > 0, predicted > 0, zero_division=0),
                 f1_score(labels, predicted, average="macro", zero_division=0),
-                roc_auc_score(labels > 0, -softmax(values, axis=1)[:, 0]),
+                auc_of(labels > 0, log_odds_of(values, range(1, len(classes)))),
             ]
         )
     if not by_head:

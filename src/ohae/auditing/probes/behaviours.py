@@ -5,9 +5,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from ohae.auditing.probe import CaseProbe
-from ohae.auditing.ranking import lowest
-from ohae.auditing.scoring import flags_by_output
+from ohae.auditing.probe import CaseProbe, lowest
+from ohae.auditing.sets import flags_by_output
 from ohae.auditing.wording import Wording, percent
 from ohae.corpora.cases import behaviour_cases
 from ohae.evaluation.behaviours import cases_right, mean_and_worst, rows_by

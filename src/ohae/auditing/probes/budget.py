@@ -1,23 +1,19 @@
-"""The threshold for a false-alarm budget: chosen on one half of the rows, and measured on the other."""
+"""The threshold for a false-alarm budget: the one that `ohae calibrate` would set from the same rows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
-from scipy.special import expit
-
 from ohae.auditing.probe import SetProbe
-from ohae.auditing.scoring import margin_at
-from ohae.auditing.sets import Scored, ScoredModel
+from ohae.auditing.sets import Scored, ScoredModel, margin_at
 from ohae.auditing.wording import Wording, percent
-from ohae.corpora.draws import draw
 from ohae.metrics.intervals import Rate, rate_of
+from ohae.metrics.thresholds import rows_needed
+from ohae.moderate.site_thresholds import set_thresholds
+from ohae.outputs import HATE
 
-# With no false alarm in n rows, the Wilson interval ends at z² / (n + z²).
-_Z_SQUARED = 3.8415
 _FEWEST_HATEFUL = 30
 """With fewer, recall's interval can be wider than a third."""
-_DIGITS = range(3, 13)
 
 
 class BudgetFindings(TypedDict):
@@ -28,7 +24,7 @@ class BudgetFindings(TypedDict):
     chosen_on: int
     fpr: Rate
     sets: dict[str, Rate]
-    """The held-out false positive rate in each set."""
+    """The false positive rate in each set."""
     recall: Rate
     too_few_harmless: bool
     too_few_hateful: bool
@@ -45,30 +41,30 @@ class Budget(SetProbe[BudgetFindings | None]):
     def measure(self, model: ScoredModel) -> BudgetFindings | None:
         if self.max_fpr is None:
             return None
-        headline = [row for row in model.harmless if row.set in self.sets.headline_parts]
-        choosing, held_out = _halves(headline, self.settings.seed)
-        hateful_choosing, hateful_held_out = _halves(model.hateful, self.settings.seed)
-        threshold = math.nan
-        if choosing and model.separates:
-            threshold = _lowest_threshold(choosing, hateful_choosing, self.max_fpr)
-        boundary, found = margin_at(threshold), not math.isnan(threshold)
-        by_set = {name: [row for row in model.harmless if row.set == name] for name in self.sets.suite.harmless_parts}
-        needed = math.ceil(_Z_SQUARED * (1 - self.max_fpr) / self.max_fpr)
+        harmless = [row for row in model.harmless if row.set in self.sets.headline_parts]
+        threshold, needed = math.nan, rows_needed(self.max_fpr)
+        if harmless and model.separates:
+            texts, shared = [row.record.text for row in harmless], model.detector.output == HATE
+            threshold = set_thresholds(model.detector, texts, [], self.max_fpr, all_outputs=shared).threshold
+            if threshold == 1 and max(row.margin for row in harmless) >= margin_at(1):
+                threshold = math.nan
+
+        def flagged(rows: Iterable[Scored]) -> Rate:
+            return rate_of(row.margin >= margin_at(threshold) for row in rows if not math.isnan(threshold))
+
+        names = self.sets.suite.harmless_parts
         return {
             "max_fpr": self.max_fpr,
             "threshold": threshold,
             "separates": model.separates,
-            "chosen_on": len(choosing),
-            "fpr": rate_of(margin >= boundary for margin in held_out if found),
-            "sets": {
-                name: rate_of(margin >= boundary for margin in _halves(rows, self.settings.seed)[1] if found)
-                for name, rows in by_set.items()
-            },
-            "recall": rate_of(margin >= boundary for margin in hateful_held_out if found),
-            "too_few_harmless": min(len(choosing), len(held_out)) < needed,
-            "too_few_hateful": len(hateful_held_out) < _FEWEST_HATEFUL,
-            "harmless_needed": 2 * needed,
-            "hateful_needed": 2 * _FEWEST_HATEFUL,
+            "chosen_on": len(harmless),
+            "fpr": flagged(harmless),
+            "sets": {name: flagged(row for row in model.harmless if row.set == name) for name in names},
+            "recall": flagged(model.hateful),
+            "too_few_harmless": len(harmless) < needed,
+            "too_few_hateful": len(model.hateful) < _FEWEST_HATEFUL,
+            "harmless_needed": needed,
+            "hateful_needed": _FEWEST_HATEFUL,
         }
 
     @staticmethod
@@ -80,12 +76,7 @@ class Budget(SetProbe[BudgetFindings | None]):
             yield say(
                 f"For a budget of {limit} false alarms, give {model} the threshold {found['threshold']:.12g}.",
                 f"오탐을 {limit} 이하로 유지하려면 {model} 모델에 임계값 {found['threshold']:.12g}을(를) 쓰세요.",
-            ) + _on_held_out_rows(found, say)
-            if found["fpr"]["value"] > found["max_fpr"]:
-                yield say(
-                    f"On the held-out rows {model} is over that budget, so leave a margin.",
-                    f"따로 남겨 둔 행에서는 {model} 모델이 이 한도를 넘으니 여유를 두세요.",
-                )
+            ) + _on_these_rows(found, say)
         elif not found["separates"]:
             yield say(
                 f"No threshold keeps {model} to {limit} false alarms while catching more hate than chance would.",
@@ -104,12 +95,12 @@ class Budget(SetProbe[BudgetFindings | None]):
             )
         if found["too_few_hateful"]:
             yield say(
-                f"Too few rows to trust the held-out recall: it takes about {found['hateful_needed']} hateful ones.",
+                f"Too few rows to trust the recall: it takes about {found['hateful_needed']} hateful ones.",
                 f"재현율을 믿기에는 행이 적습니다. 혐오 댓글이 약 {found['hateful_needed']}개 필요합니다.",
             )
 
 
-def _on_held_out_rows(found: BudgetFindings, say: Wording) -> str:
+def _on_these_rows(found: BudgetFindings, say: Wording) -> str:
     templates = {
         say("catches {0} of {1:,} hateful comments ({2})", "혐오 댓글 {1:,}개의 {0}({2})"): found["recall"],
         say("flags {0} of {1:,} harmless texts ({2})", "무해한 글 {1:,}개의 {0}({2})"): found["fpr"],
@@ -119,28 +110,4 @@ def _on_held_out_rows(found: BudgetFindings, say: Wording) -> str:
         for template, rate in templates.items()
         if rate["rows"]
     )
-    return measured and say(f" On held-out rows it then {measured}.", f" 남겨 둔 행에서는 {measured}를 탐지합니다.")
-
-
-def _halves(rows: Sequence[Scored], seed: int) -> tuple[list[float], list[float]]:
-    """By document, so that copies of a text stay on one side."""
-    halves: tuple[list[float], list[float]] = [], []
-    for row in rows:
-        halves[draw("budget", seed, row.record.document) < 0.5].append(row.margin)
-    return halves
-
-
-def _lowest_threshold(harmless: Sequence[float], hateful: Sequence[float], max_fpr: float) -> float:
-    """Just above the highest score that must pass, in as few digits as lose no other row. NaN if that score is 1."""
-    # 0.29 × 100 is a hair below 29 in floating point.
-    allowed = min(math.floor(max_fpr * len(harmless) + 1e-9), len(harmless) - 1)
-    passing = sorted(harmless, reverse=True)[allowed]
-    next_up = min((margin for margin in [*harmless, *hateful] if margin > passing), default=math.inf)
-    for digits in _DIGITS:
-        steps = math.floor(expit(passing) * 10**digits) + 1
-        if steps <= 10**digits and margin_at(steps / 10**digits) <= passing:
-            steps += 1
-        threshold = steps / 10**digits
-        if threshold <= 1 and margin_at(threshold) <= next_up:
-            break
-    return float(threshold) if threshold <= 1 else math.nan
+    return measured and say(f" It then {measured}.", f" 그러면 {measured}를 탐지합니다.")

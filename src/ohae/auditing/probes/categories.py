@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypedDict
 
-from ohae.auditing.probe import SetProbe
-from ohae.auditing.ranking import highest, lowest
+from ohae.auditing.probe import SetProbe, highest, lowest
 from ohae.auditing.sets import Scored, ScoredModel
 from ohae.auditing.wording import Wording
 from ohae.metrics.intervals import Rate, rate_of

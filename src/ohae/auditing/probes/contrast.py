@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ohae.auditing.probe import CaseProbe
-from ohae.auditing.scoring import flags_by_output
+from ohae.auditing.sets import flags_by_output
 from ohae.auditing.wording import Wording, percent
 from ohae.corpora.cases import contrast_pairs
 from ohae.evaluation.behaviours import contrast_accuracy, rows_by

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from ohae.auditing.probe import SetProbe
-from ohae.auditing.ranking import lowest
+from ohae.auditing.probe import SetProbe, lowest
 from ohae.auditing.sets import ScoredModel
 from ohae.auditing.wording import Wording
 from ohae.evaluation.groups import recall_by_group

@@ -5,8 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ohae.auditing.probe import SetProbe
-from ohae.auditing.ranking import highest
+from ohae.auditing.probe import SetProbe, highest
 from ohae.auditing.sets import ScoredModel
 from ohae.auditing.wording import Wording
 from ohae.metrics.intervals import Rate, rate_of

@@ -2,7 +2,7 @@
 
 from ohae.auditing.probe import SetProbe
 from ohae.auditing.sets import ScoredModel
-from ohae.evaluation.subgroups import subgroup_aucs
+from ohae.evaluation.false_positives import subgroup_aucs
 from ohae.metrics.intervals import Interval
 from ohae.metrics.rates import interval
 

@@ -24,6 +24,8 @@ _EVERYDAY_KOREAN = [
     "우리 가족은 주말마다 공원에 갑니다",
 ]
 _MOST_UNKNOWN = 0.5
+_HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
+_WORD_MARKERS = re.compile("^(▁|##)")
 
 
 def prepare_encoder(settings: EncoderSettings, folder: Path) -> None:
@@ -106,10 +108,6 @@ def _framed(backend: Tokenizer, special: dict[str, str]) -> PreTrainedTokenizerF
         single=[first, "$A", last], special_tokens=[(token, backend.token_to_id(token)) for token in (first, last)]
     )
     return PreTrainedTokenizerFast(tokenizer_object=backend, **{f"{role}_token": t for role, t in special.items()})
-
-
-_HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
-_WORD_MARKERS = re.compile("^(▁|##)")
 
 
 def trim(tokenizer: Tokenizer, latin_pieces: int) -> tuple[Tokenizer, list[int]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ohae.corpora.draws import draw
 from ohae.corpora.records import Record
+from ohae.metrics.rates import auc_of
 from ohae.models.protocol import Floats
 
 Flags = NDArray[np.bool_]
@@ -37,15 +38,13 @@ class Figures:
     @classmethod
     def of(cls, labels: Flags, scores: Floats, threshold: float) -> Self:
         """`labels` and `scores` are of one or more rows. A score at or over `threshold` is flagged."""
-        positive, negative = scores[labels], np.sort(scores[~labels])
-        # `ohae.evaluation` would bring SciPy, which the slim package lacks.
-        beaten = (negative.searchsorted(positive) + negative.searchsorted(positive, "right")) / 2
+        positive, negative = scores[labels], scores[~labels]
         return cls(
             len(labels),
             float(np.mean((scores >= threshold) == labels)),
             float(np.mean(positive >= threshold)) if len(positive) else None,
             float(np.mean(negative >= threshold)) if len(negative) else None,
-            float(beaten.mean() / len(negative)) if len(positive) and len(negative) else None,
+            auc_of(labels, scores) if len(positive) and len(negative) else None,
         )
 
 

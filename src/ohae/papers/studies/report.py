@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.labelled import figure_name
 from ohae.evaluation.model_figures import main_figures
-from ohae.evaluation.model_margins import ModelMargins
 from ohae.evaluation.recall import ORIGINAL, restyled_recall
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, Margins, Suite
 from ohae.metrics.intervals import Interval

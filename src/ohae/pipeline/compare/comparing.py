@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ohae.errors import OhaeError
-from ohae.evaluation.changes import Change, paired_changes
-from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.changes import Change, RunScores, paired_changes
 from ohae.pipeline import layout
 from ohae.pipeline.compare.page import ABSENT, Comparison
 from ohae.pipeline.compare.revisions import VARIANTS, Revision

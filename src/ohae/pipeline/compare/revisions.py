@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from scmrepo.exceptions import SCMError
 
 from ohae.errors import OhaeError
-from ohae.evaluation.run_scores import RunScores
+from ohae.evaluation.changes import RunScores
 from ohae.pipeline import layout
 
 WORKSPACE = "workspace"
