@@ -44,6 +44,8 @@ def test_the_slim_package_moderates_and_says_what_else_needs(tmp_path):
 
     *statuses, loading, auditing = (line[7:] for line in result.stdout.splitlines() if line.startswith("status "))
     assert (result.returncode, statuses) == (0, ["0"] * len(working) + ["2", "2"]), result.stderr
+    listed = result.stdout.partition("Commands:")[2].partition("status")[0]
+    assert "  predict " in listed and not any(f"  {name} " in listed for name in ("audit", "export", "init"))
     assert all("`pip install .`" in message for message in (loading, auditing, result.stderr.splitlines()[-1]))
 
 

@@ -10,6 +10,7 @@ import pytest
 from openpyxl import Workbook
 from typer.testing import CliRunner
 
+import ohae
 from ohae.cli.main import app
 from ohae.corpora.tasks import beep_heads
 from ohae.models import loading
@@ -193,3 +194,21 @@ def test_predicting_needs_no_network_and_none_of_the_pipelines_libraries(models,
     result = subprocess.run(command, input="친구", capture_output=True, encoding="utf-8", check=True)
     row, watched = result.stdout.splitlines()
     assert (json.loads(row)["text"], watched, result.stderr) == ("친구", "[] []", "")
+
+
+@pytest.mark.parametrize("options", [[], ["--output", "sheet.jsonl"]])
+def test_a_large_file_gives_the_same_rows_on_two_cores(models, tmp_path, options):
+    (tmp_path / "a.txt").write_text("".join(f"댓글 {number}\n" for number in range(4000)), encoding="utf-8")
+    script = "from ohae.cli import cores, main; cores._FEW_BATCHES = 1; main.main()"
+
+    def scored(threads):
+        command = [sys.executable, "-c", script, "predict", models["hashed"], "a.txt", "--threads", threads, *options]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+        return (done.stdout or (tmp_path / "sheet.jsonl").read_bytes()).splitlines()
+
+    assert len(alone := scored("1")) == 4000
+    assert scored("2") == alone
+
+
+def test_the_version_is_printed():
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"ohae {ohae.__version__}\n"

@@ -117,7 +117,7 @@ def test_the_sheet_to_label_has_random_rows_and_rows_near_the_threshold():
         ({"label_column": "label"}, "no column named 'label'"),
         ({"data": {"text": ["가"], "label": [1]}}, "there are none"),
         ({"data": {"text": ["가"], "판정": [""]}}, "empty in every row"),
-        ({"data": {"text": ["가"], "verdict": ["글쎄"]}}, "row 1: unknown verdict"),
+        ({"data": {"text": ["가"], "verdict": ["글쎄"]}}, "row 1: .* unknown label"),
         ({"data": None}, "not a NoneType"),
     ],
 )

@@ -21,7 +21,6 @@ from ohae.models.levels import OutputSettings
 from ohae.models.saved import read_manifest, set_outputs, update_manifest
 from ohae.moderate.corrections.figures import Figures, held_out
 from ohae.moderate.sheets.triage import write_triage
-from ohae.moderate.sheets.words import word
 from support.hashed import random_hashed
 
 SLUR = "뿌꾸족"
@@ -145,7 +144,7 @@ def test_a_model_of_another_kind_gets_corrections_beside_it_round_after_round(tm
 
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_the_command_takes_a_sheet_in_which_only_some_rows_have_a_verdict(tmp_path, language):
-    heading, yes, no = (word(name, language) for name in ("verdict", "hate", "not_hate"))
+    heading, yes, no = {"en": ("verdict", "hate", "not_hate"), "ko": ("판정", "혐오", "정상")}[language]
     hateful, harmless, unread = with_slur(sentences(10, 1)), sentences(10, 2), sentences(5, 3)
     verdicts = dict.fromkeys(hateful, yes) | dict.fromkeys(harmless, no)
     (tmp_path / "comments.txt").write_text("\n".join(hateful + harmless + unread), encoding="utf-8")

@@ -4,32 +4,35 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+import ohae
 from ohae.errors import OhaeError
 from ohae.missing_library import explaining_missing_library
 from ohae.models.encoder import quieten_hugging_face
 from ohae.threads import limit_threads
 
-COMMANDS = (
-    "predict",
-    "calibrate",
-    "train",
-    "serve",
-    "export",
-    "explain",
-    "audit",
-    "review",
-    "compare",
-    "preset",
-    "init",
-)
-"""Each is the function of its name in the module of its name."""
+COMMANDS = {
+    "predict": None,
+    "calibrate": None,
+    "train": None,
+    "serve": None,
+    "export": "torch",
+    "explain": "torch",
+    "audit": "sklearn",
+    "review": "dvc",
+    "compare": "dvc",
+    "preset": "dvc",
+    "init": "dvc",
+}
+"""Each is the function of its name in the module of its name. Help lists it only if the library given is installed."""
 
 # What a shell reports for a command that SIGPIPE ended. Status 1 is kept for a failed gate.
 _CLOSED_PIPE = 141
@@ -41,12 +44,12 @@ class _OnDemand(TyperGroup):
     """Builds only the command that is run."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
+        return [name for name, library in COMMANDS.items() if library is None or find_spec(library)]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             # Typer looks here for a name to suggest.
-            self.commands = {name: self.get_command(ctx, name) for name in COMMANDS}
+            self.commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
             return None
         alone = typer.Typer(**_PLAIN)
         alone.command(cmd_name)(getattr(import_module(f"ohae.cli.{cmd_name}"), cmd_name))
@@ -56,8 +59,16 @@ class _OnDemand(TyperGroup):
 app = typer.Typer(cls=_OnDemand, no_args_is_help=True, **_PLAIN)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"ohae {ohae.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _ohae() -> None:
+def _ohae(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
     """Korean hate-speech classifiers that do not mistake a mention of a group for an attack on it."""
 
 
@@ -95,6 +106,8 @@ def main() -> None:
 
 
 def _prepare_process() -> None:
+    # As an exception, a request to stop removes whatever is half written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Pydantic would read every installed package's metadata in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Imports and batches make many objects and little cyclic garbage, so the usual threshold only wastes time.

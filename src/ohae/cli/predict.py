@@ -5,18 +5,21 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ohae.cli import options
+from ohae.cli.cores import map_on_cores
 from ohae.errors import OhaeError
 from ohae.progress import counting_rows
 from ohae.threads import limit_threads
 
 if TYPE_CHECKING:
     from ohae.models.detector import Detector
+    from ohae.moderate.prediction import Prediction
     from ohae.tables import Format
 
 
@@ -50,6 +53,7 @@ def predict(
     if threads is not None:
         limit_threads(threads)
     kept = {} if output else _columns_by_key(keep or [])
+    spans = spans or output is not None
     job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept, quantise, spans, mask, only_flagged)
     if output is None:
         if language != "en":
@@ -72,6 +76,7 @@ def predict(
         format=options.reader_format(format),
         encoding=encoding,
         sheet=sheet,
+        score=partial(map_on_cores, job.predictions),
     )
     typer.echo(f"Flagged {counts.flagged:,} of {counts.read:,} rows. Wrote {counts.written:,} to {output}.", err=True)
 
@@ -96,15 +101,20 @@ class _Job:
 
         return open_once(self.model, self.hate_labels, self.task, self.quantise).at(self.threshold)
 
+    def predictions(self, texts: Sequence[str]) -> list["Prediction"]:
+        from ohae.moderate.prediction import predict
+
+        results = predict(detector := self.detector(), texts)
+        if not (self.spans or self.mask):
+            return results
+        from ohae.moderate.spans.flagged import with_spans
+
+        return with_spans(detector, results, self.mask)
+
     def fields(self, rows: Sequence[Mapping[str, str]]) -> list[dict[str, Any]]:
-        from ohae.moderate.prediction import needs_a_look, predict
+        from ohae.moderate.prediction import needs_a_look
 
-        detector = self.detector()
-        results = predict(detector, [cells[self.column] for cells in rows])
-        if self.spans or self.mask:
-            from ohae.moderate.spans.flagged import with_spans
-
-            results = with_spans(detector, results, self.mask)
+        results = self.predictions([cells[self.column] for cells in rows])
         return [
             {key: cells[name] for key, name in self.kept.items()} | result.as_dict() if self.kept else result.as_dict()
             for cells, result in zip(rows, results, strict=True)
@@ -118,28 +128,28 @@ class _Job:
 
 
 def _print_rows(job: _Job, file: Path, format: "Format | None", encoding: str, sheet: str | None, sort: bool) -> None:
-    from ohae.bulk import map_batches
     from ohae.cli.pipe import watching_standard_input
     from ohae.moderate.prediction import in_batches, json_lines
     from ohae.tables import STANDARD_INPUT, read_table
 
     job.detector()  # Refuses a bad model at once, even if there are no rows.
-    columns = list(dict.fromkeys([job.column, *job.kept.values()]))
+    kept = list(job.kept.values())
     is_stream = file == STANDARD_INPUT and format not in ("xlsx", "parquet") and not sort
     with watching_standard_input() if is_stream else nullcontext() as pipe:
-        format = format or (pipe.early_format(columns, encoding) if pipe else None)
-        rows = (row.cells for row in read_table(file, columns, format=format, encoding=encoding, sheet=sheet))
-        batches = in_batches(rows, lambda cells: sum(map(len, cells.values())), pipe.must_wait if pipe else None)
+        format = format or (pipe.early_format([job.column], encoding) if pipe else None)
+        rows = read_table(file, [job.column], carried=kept, format=format, encoding=encoding, sheet=sheet)
+        cells = (row.cells for row in rows)
+        batches = in_batches(cells, lambda each: sum(map(len, each.values())), pipe.must_wait if pipe else None)
         # Where the rows themselves scroll past, a bar would only tear them.
         counted = counting_rows(batches, sort or not sys.stdout.isatty())
         if sort:
             from ohae.moderate.sheets.sheet import worst_first
 
-            scored = worst_first(({}, fields) for batch in map_batches(job.fields, counted) for fields in batch)
+            scored = worst_first(({}, fields) for batch in map_on_cores(job.fields, counted) for fields in batch)
             for batch in in_batches((fields for _, fields in scored), lambda fields: len(fields["text"])):
                 _print(json_lines(batch))
         else:
-            for lines in map_batches(job, counted):
+            for lines in map_on_cores(job, counted, at_once=pipe is not None):
                 _print(lines)
 
 

@@ -4,12 +4,11 @@ import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from ohae.errors import OhaeError
-from ohae.files import check_output_folder, copy_folder
+from ohae.files import check_output_folder, copy_folder, creating_folder
 from ohae.models.card import add_section, read_card
 from ohae.models.detector import Detector, open_detector
 from ohae.models.heads import TaskAsHate
@@ -31,8 +30,7 @@ def export_model(
     read_card(saved)
     source = open_detector(saved, hate_labels, task)
     expected = source.margin_table(_CHECKED, _HIDDEN)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder)
+    with creating_folder(target, beside_others=True) as scratch:
         _write(saved, scratch, source)
         if isinstance(source.scorer, TaskAsHate):
             chosen = source.scorer.task
@@ -40,10 +38,8 @@ def export_model(
         found = open_detector(scratch, hate_labels, task).margin_table(_CHECKED, _HIDDEN)
         if not np.allclose(found, expected, rtol=_TOLERANCE, atol=_TOLERANCE):
             raise OhaeError(f"cannot export {saved}: the export would give other scores")
-        # The manifest goes last, since it says that the rest is whole.
         names = sorted((path.name for path in scratch.iterdir()), key=lambda name: (name == MANIFEST, name))
         _check_free(target, names)
-        _copy_new(scratch, target, names)
     return names
 
 
@@ -95,26 +91,3 @@ def _check_exportable(saved: Path) -> None:
 def _check_free(target: Path, names: Sequence[str]) -> None:
     if taken := [name for name in names if os.path.lexists(target / name)]:
         raise OhaeError(f"{target} already has {', '.join(taken)}, and nothing is overwritten: choose another folder")
-
-
-def _copy_new(source: Path, target: Path, names: Sequence[str]) -> None:
-    """Copy everything or nothing."""
-    target.mkdir(parents=True, exist_ok=True)
-    made = []
-    try:
-        for name in names:
-            if (source / name).is_dir():
-                (target / name).mkdir()
-                made.append(target / name)
-                shutil.copytree(source / name, target / name, dirs_exist_ok=True)
-            else:
-                with (source / name).open("rb") as original, (target / name).open("xb") as copy:
-                    made.append(target / name)
-                    shutil.copyfileobj(original, copy)
-    except BaseException:
-        for path in made:
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
-        raise

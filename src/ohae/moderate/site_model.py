@@ -1,10 +1,9 @@
 """A copy of a saved model that carries one site's thresholds and phrase lists."""
 
-import tempfile
 from pathlib import Path
 
 from ohae.errors import OhaeError
-from ohae.files import check_output_folder, copy_folder
+from ohae.files import check_new_folder, copy_folder, creating_folder
 from ohae.models.card import add_section
 from ohae.models.detector import Detector
 from ohae.models.saved import set_outputs, update_manifest
@@ -18,24 +17,16 @@ def check_site_model(detector: Detector, output: Path) -> None:
             f"{detector.name} is not a saved ohae model, so it cannot store a threshold: "
             "name no output folder, and give the printed threshold to `predict`"
         )
-    check_output_folder(output)
     if output.resolve().is_relative_to(detector.folder):
         raise OhaeError(f"{output} is the model's own folder, or inside it: choose another")
-    if output.is_dir() and any(output.iterdir()):
-        raise OhaeError(f"{output} is not empty: choose a new folder")
+    check_new_folder(output)
 
 
 def write_site_model(detector: Detector, calibration: Calibration, output: Path) -> None:
     """The folder appears whole or not at all."""
     assert detector.folder
-    output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=output.parent) as scratch:
-        copy = Path(scratch, "model")
+    with creating_folder(output) as copy:
         copy_folder(detector.folder, copy)
-        # An installed package's folders may be read-only, and their copies would be too.
-        for folder in [copy, *filter(Path.is_dir, copy.rglob("*"))]:
-            folder.chmod(folder.stat().st_mode | 0o700)
         outputs = {name: detector.settings[name].at(each) for name, each in calibration.thresholds.items()}
         if calibration.review:
             levels = {"review_threshold": calibration.review.threshold, "hide_threshold": calibration.threshold}
@@ -44,6 +35,3 @@ def write_site_model(detector: Detector, calibration: Calibration, output: Path)
         update_manifest(copy, allow=detector.lists.allow, block=detector.lists.block)
         opening = "`ohae calibrate` set the thresholds in `ohae.json`, which replace any that are given above."
         add_section(copy, "Thresholds for one site", f"{opening}\n\n```text\n{calibration.summary()}\n```\n")
-        if output.is_dir():
-            output.rmdir()
-        copy.rename(output)

@@ -207,10 +207,7 @@ def parsed(name: str, row: Row, column: str, parse: Callable[[str], T], expected
     try:
         return parse(row.cells[column])
     except ValueError as error:
-        subject = (
-            f"unknown verdict {quote([row.cells[column]])}, which" if fold(column) in VERDICT_COLUMNS else repr(column)
-        )
-        raise OhaeError(f"{name}, row {row.number}: {subject} {error}; expected one of {quote(expected)}") from None
+        raise OhaeError(f"{name}, row {row.number}: {column!r} {error}; expected one of {quote(expected)}") from None
 
 
 def document_of(text: str) -> str:

@@ -175,7 +175,8 @@ def open_table(
                 raise TableError("always_has_header")
             if kind == "parquet":
                 return read_parquet(stream.file, wanted)
-            lines, found = _decode(stream.file, encoding), kind
+            lines = _decode(stream.file, encoding)
+            found: Format = kind
             if format is None and kind == "txt":
                 top = list(islice(lines, MAX_HEADER_ROW))
                 found = format_by_content(top, columns or [TEXT], piped=not Path(stream.name).suffix)

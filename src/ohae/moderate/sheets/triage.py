@@ -1,6 +1,7 @@
 """Scoring a whole table into a sheet."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from ohae.tables import TEXT, Format, Row, Source, Stream, open_table
 from ohae.tables.cells import spelt
 from ohae.tables.problems import RowWarning, naming
 from ohae.tables.reader import Table
+
+Scoring = Callable[[Iterable[list[str]]], Iterator[list[Prediction]]]
+"""From batches of texts to their predictions, with spans."""
 
 
 @dataclass
@@ -39,11 +43,13 @@ def write_triage(
     encoding: str = "utf-8",
     sheet: str | None = None,
     progress: bool = True,
+    score: Scoring | None = None,
     watch: Callable[[Sequence[Row], Sequence[Prediction]], None] | None = None,
 ) -> Counts:
     """Write `output` whole or not at all, in bounded memory. The arguments are those of `Model.triage`.
 
-    `watch` sees each batch once it is scored, and may stop the work by raising.
+    `score` takes the detector's place, to share the work out. `watch` sees each batch once it is scored, and may stop
+    the work by raising.
     """
     if isinstance(output, Path):
         check_sheet_path(output, source)
@@ -51,8 +57,15 @@ def write_triage(
 
     def scored(table: Table, layout: Sheet) -> Iterator[Scored]:
         rows = table.rows([layout.text_column], layout.columns)
-        for batch in counting_rows(in_batches(rows, lambda row: sum(map(len, row.cells.values()))), progress):
-            found = with_spans(detector, predict(detector, [row.cells[layout.text_column] for row in batch]), mask)
+        waiting: deque[list[Row]] = deque()  # The scoring may read some batches ahead.
+
+        def texts() -> Iterator[list[str]]:
+            for batch in counting_rows(in_batches(rows, lambda row: sum(map(len, row.cells.values()))), progress):
+                waiting.append(batch)
+                yield [row.cells[layout.text_column] for row in batch]
+
+        for found in score(texts()) if score else (with_spans(detector, predict(detector, t), mask) for t in texts()):
+            batch = waiting.popleft()
             if watch:
                 watch(batch, found)
             kept = [pair for pair in zip(batch, found, strict=True) if not only_flagged or needs_a_look(pair[1])]
