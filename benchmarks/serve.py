@@ -39,7 +39,7 @@ def against_peer(our_figures: Result, peer_figures: Result) -> Result:
 
 def ours(texts: Sequence[str], *model: str, count: int = _REQUESTS, seconds: float = _SECONDS) -> Result:
     requests = requests_for("/v1/predict", texts)
-    with _serving("ohae.cli.main", "serve", *model) as (port, server):
+    with serving("ohae.cli.main", "serve", *model) as (port, server):
         run(closed_loop(port, islice(requests, 10 * _CLIENTS), _CLIENTS))
         whole, memory = Answers(), []
         for _ in range(10):
@@ -59,7 +59,7 @@ def ours(texts: Sequence[str], *model: str, count: int = _REQUESTS, seconds: flo
 def peer(texts: Sequence[str], seconds: float = _SECONDS) -> Result:
     """The quicker of its two routes."""
     tried = {}
-    with _serving("benchmarks.serve_peer") as (port, _):
+    with serving("benchmarks.serve_peer") as (port, _):
         for route in ("serial", "threads"):
             requests = requests_for(f"/{route}", texts)
             run(closed_loop(port, islice(requests, 8), 4))
@@ -84,6 +84,7 @@ def _overload(port: int, texts: Sequence[str], seconds: float) -> Result:
         "before": before.rate,
         "offered": flood.counts.total() / seconds,
         "during": flood.rate,
+        "share_of_usual_rate": flood.rate / before.rate,
         "after": after.rate,
         "refused_share": flood.counts[429] / flood.counts.total(),
         "refused_p99_ms": flood.milliseconds(99, 429),
@@ -93,7 +94,7 @@ def _overload(port: int, texts: Sequence[str], seconds: float) -> Result:
 
 
 @contextmanager
-def _serving(module: str, *arguments: str) -> Iterator[tuple[int, psutil.Process]]:
+def serving(module: str, *arguments: str) -> Iterator[tuple[int, psutil.Process]]:
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     server = subprocess.Popen([sys.executable, "-m", module, *arguments, "--port", str(port)])

@@ -40,12 +40,16 @@ class Answers:
         return float(np.percentile(waits, percentile)) * 1000 if (waits := self.waits.get(status)) else None
 
 
+def request(path: str, body: bytes | dict[str, object]) -> bytes:
+    content = body if isinstance(body, bytes) else json.dumps(body, ensure_ascii=False).encode()
+    head = f"POST {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\nContent-Length: {len(content)}"
+    return f"{head}\r\n\r\n".encode() + content
+
+
 def requests_for(path: str, texts: Sequence[str], each: int = 1) -> Iterator[bytes]:
     """Endless requests of `each` texts, encoded beforehand."""
-    head = f"POST {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\nContent-Length: "
     groups = (texts[start : start + each] for start in range(0, len(texts) - each + 1, each))
-    bodies = (json.dumps({"texts": group}, ensure_ascii=False).encode() for group in groups)
-    return cycle([f"{head}{len(body)}\r\n\r\n".encode() + body for body in bodies])
+    return cycle([request(path, {"texts": group}) for group in groups])
 
 
 class _Clients:
@@ -57,11 +61,11 @@ class _Clients:
         self._idle: list[_Connection] = []
         self._started = perf_counter()
 
-    async def ask(self, request: bytes) -> None:
+    async def ask(self, sent: bytes) -> None:
         started = perf_counter()
         try:
             reader, writer = self._idle.pop() if self._idle else await asyncio.open_connection(HOST, self._port)
-            writer.write(request)
+            writer.write(sent)
             head = await reader.readuntil(b"\r\n\r\n")
             await reader.readexactly(int(_LENGTH.findall(head)[0]))
             status = int(head[9:12])
@@ -88,8 +92,8 @@ async def closed_loop(port: int, requests: Iterator[bytes], clients: int) -> Ans
     pool = _Clients(port)
 
     async def client() -> None:
-        for request in requests:
-            await pool.ask(request)
+        for each in requests:
+            await pool.ask(each)
 
     await asyncio.gather(*(client() for _ in range(clients)))
     return pool.finish()
@@ -99,8 +103,8 @@ async def open_loop(port: int, requests: Iterator[bytes], rate: float, seconds: 
     """Requests go out at `rate` a second, whether or not the earlier ones are answered."""
     pool, started = _Clients(port), perf_counter()
     async with asyncio.TaskGroup() as group:
-        for number, request in enumerate(islice(requests, round(rate * seconds))):
+        for number, each in enumerate(islice(requests, round(rate * seconds))):
             if (early := started + number / rate - perf_counter()) > 0:
                 await asyncio.sleep(early)
-            group.create_task(pool.ask(request))
+            group.create_task(pool.ask(each))
     return pool.finish()

@@ -1,3 +1,4 @@
+import socket
 import threading
 import time
 
@@ -7,23 +8,24 @@ import uvicorn
 
 from ohae.serve.app import create_app
 from ohae.serve.limits import Limits
-from ohae.serve.mapping import OutputMapping
+from ohae.serve.loaded import Loaded
 from ohae.serve.server import listening, uvicorn_config
+from ohae.serve.service import Service
 from support.serving import WordWeights
 
 
 class Served:
     """A real server on loopback, on a thread of this process."""
 
-    def __init__(self, detector=None, *, key=None, pairs=(), **limits):
-        detector = detector or WordWeights().detector()
-        app = create_app(detector, OutputMapping.of(detector.thresholds, pairs), Limits(**limits), key)
-        listener = listening("127.0.0.1", 0)
+    def __init__(self, detector=None, *, key=None, pairs=(), shadow=None, origins=(), port=0, **limits):
+        self.service = Service(Loaded.of(detector or WordWeights().detector(), pairs, shadow, "v1"), Limits(**limits))
+        app = create_app(self.service, key, origins)
+        listener = listening("127.0.0.1", port)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.client = httpx.Client(base_url=self.url, trust_env=False, timeout=60, verify=False)
         self.get, self.post = self.client.get, self.client.post
-        self.server = uvicorn.Server(uvicorn_config(lambda: app))
+        self.server = uvicorn.Server(uvicorn_config(lambda: app, self.service.limits))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
         self.thread.start()
 
@@ -36,6 +38,13 @@ class Served:
         while self.metric(name) != value:
             assert time.monotonic() < deadline, f"{name} never became {value}"
             time.sleep(0.01)
+
+    def send(self, path, content, length=None):
+        """A connection on which a request has gone out, and nothing has been read."""
+        connection = socket.create_connection(("127.0.0.1", self.port), timeout=60)
+        head = f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {length or len(content)}\r\n\r\n"
+        connection.sendall(head.encode() + content)
+        return connection
 
     def stop(self):
         self.client.close()

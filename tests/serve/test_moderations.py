@@ -5,7 +5,7 @@ import pytest
 from openai.types import ModerationCreateResponse
 
 from ohae.models.detector import open_detector
-from support.serving import logistic
+from support.serving import ALL_WEIGHTS, WordWeights, logistic
 
 
 def moderate(server, given, key="any"):
@@ -25,7 +25,7 @@ def test_a_list_gets_a_result_for_each_text(served):
     reply = moderate(served, ["안녕", "멍청이", "몰아내자", "젠장"])
     assert (reply.id[:5], reply.model) == ("modr-", "toy")
     flags = [(result.flagged, result.categories.harassment, result.categories.hate) for result in reply.results]
-    assert flags == [(False, False, False), (True, True, False), (True, True, True), (False, False, False)]
+    assert flags == [(False, False, False), (True, True, False), (True, True, True), (True, False, False)]
     assert scored(reply.results[2]) == pytest.approx({"harassment": logistic(5), "hate": logistic(6)})
 
 
@@ -61,3 +61,26 @@ def test_errors_are_the_clients_own(serve):
     with pytest.raises(openai.APIStatusError, match="3 texts, over the limit of 2") as many:
         moderate(server, ["가", "나", "다"], "right")
     assert (wrong.value.code, many.value.status_code) == ("invalid_api_key", 413)
+
+
+def test_each_category_has_its_outputs_and_a_sites_own_output_its_own_name(serve):
+    server = serve(WordWeights(ALL_WEIGHTS).detector())
+    texts = ["죽인다", "죽인다 몰아내자", "야한", "죽고 싶어요", "대출"]
+    results = moderate(server, texts).results
+    assert [{name for name, holds in each.categories.to_dict().items() if holds} for each in results] == [
+        {"harassment", "harassment/threatening", "violence"},
+        {"harassment", "harassment/threatening", "violence", "hate", "hate/threatening"},
+        {"sexual"},
+        {"self-harm", "self-harm/intent"},
+        {"spam"},
+    ]
+    assert all(each.flagged for each in results)
+    assert [scored(each)["hate/threatening"] for each in results[:2]] == pytest.approx([logistic(), logistic(6)])
+
+
+@pytest.mark.parametrize("place", [0, 5118, 5119, 50_000, 99_999])
+def test_an_insult_anywhere_in_a_very_long_text_is_found(served, place):
+    filler = "가" * 100_000
+    rude, calm = moderate(served, [f"{filler[:place]}몰아내자{filler[place:]}", filler]).results
+    assert (rude.flagged, rude.category_scores.hate) == (True, pytest.approx(logistic(6)))
+    assert not calm.flagged

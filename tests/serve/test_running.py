@@ -1,12 +1,15 @@
-"""Batches, limits, bad requests and shutting down, on all three protocols."""
+"""Batches, turns, limits, bad requests and shutting down, on all three protocols."""
 
 import json
 import logging
-import socket
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import ohae
+from ohae.serve.turns import SLICE_CHARACTERS
 from support.serving import WordWeights, logistic
 
 PREDICT, ANALYZE, MODERATE = "/v1/predict", "/v1alpha1/comments:analyze", "/v1/moderations"
@@ -84,6 +87,131 @@ def test_a_full_queue_refuses_while_the_model_is_busy_and_then_recovers(held):
     assert server.post(PREDICT, json={"texts": list("가나다라마")}).status_code == 200
 
 
+def test_the_shortest_of_the_waiting_requests_goes_first(held):
+    _, model, queue = held
+    sent = queue(
+        (PREDICT, body(PREDICT, "가" * 3900)), (PREDICT, body(PREDICT, "나" * 3900)), (PREDICT, body(PREDICT, "안녕"))
+    )
+    model.free.set()
+    assert [request.result().status_code for request in sent] == [200] * 3
+    assert model.batches[1][0] == "안녕"
+
+
+class OneAtATime(WordWeights):
+    """Each call of the model waits for a permit."""
+
+    def __init__(self):
+        super().__init__()
+        self.permits, self.calls = threading.Semaphore(0), threading.Semaphore(0)
+
+    def margins(self, texts, occluded=None):
+        self.calls.release()
+        assert self.permits.acquire(timeout=60)
+        return super().margins(texts, occluded)
+
+    def next_call(self):
+        self.permits.release()
+        assert self.calls.acquire(timeout=60)
+
+
+def long_text(number):
+    return " ".join(f"멍청{number}의{place}" for place in range(600))
+
+
+HEAVY = {
+    "one text with its mask": (PREDICT, json.dumps({"texts": [long_text(0)], "mask": True}).encode()),
+    "many texts": (PREDICT, json.dumps({"texts": [f"{n} " * 20 for n in range(1000)]}).encode()),
+    "one huge text": (MODERATE, body(MODERATE, " ".join(map(long_text, range(20))))),
+    "a file": ("/v1/triage?name=a.txt", "\n".join(map(long_text, range(20))).encode()),
+    "a file in steps": ("/v1/triage/steps?name=a.txt", "\n".join(map(long_text, range(20))).encode()),
+}
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("name", HEAVY)
+def test_a_word_waits_for_one_slice_of_heavy_requests_whose_work_stops_when_they_hang_up(serve, name):
+    model = OneAtATime()
+    server = serve(model.detector())
+    path, content = HEAVY[name]
+    heavy = [server.send(path, content) for _ in range(2)]
+    assert model.calls.acquire(timeout=60)
+    for _ in range(3):
+        model.next_call()
+
+    with server.send(PREDICT, body(PREDICT, "안녕")) as word:
+        wait_until(lambda: any(served == 0 for served, *_ in server.service.turns._waiting))
+        model.next_call()
+        model.permits.release()
+        assert word.recv(12) == b"HTTP/1.1 200"
+    assert model.batches[4] == ["안녕"]
+    assert all(len(batch) == 1 or sum(map(len, batch)) <= SLICE_CHARACTERS for batch in model.batches)
+
+    for connection in heavy:
+        connection.close()
+    status = 200 if "steps" in path else 499
+    server.wait_for(f'ohae_requests_total{{route="{path.partition("?")[0]}",status="{status}"}}', 2)
+    model.permits.release(1000)
+    assert server.post(PREDICT, content=body(PREDICT, "끝" * 5000)).status_code == 200
+    assert len(model.batches) <= 7  # The slice that had begun, and the last request.
+    assert server.metric("ohae_queued_texts") == 0
+
+
+def test_slices_change_no_answer(serve):
+    model, texts = WordWeights().detector(), [long_text(0)[:900], *(f"{n}번 몰아내자 젠장" for n in range(500)), ""]
+    found = serve(model).post(PREDICT, json={"texts": texts, "mask": True}).json()["predictions"]
+    assert found == [each.as_dict() for each in ohae.Model(model).predict(texts, mask=True)]
+
+
+def test_a_backlog_of_long_requests_refuses_more_of_them_but_no_single_comment(serve):
+    model = WordWeights()
+    model.free.clear()
+    server = serve(model.detector(), queue=100)
+    with server.send(*HEAVY["many texts"]), ThreadPoolExecutor(2) as pool:
+        assert model.entered.wait(60)
+        assert refusal(server.post(PREDICT, content=HEAVY["many texts"][1])) == 429
+        sent = [pool.submit(server.post, ANALYZE, content=body(ANALYZE, text)) for text in ("안녕", "가" * 6000)]
+        wait_until(lambda: len(server.service.turns._waiting) == 2)
+        model.free.set()
+        assert [request.result().status_code for request in sent] == [200, 200]
+
+
+def test_a_request_that_hung_up_in_the_queue_is_not_scored(held):
+    server, model, _ = held
+    server.send(PREDICT, body(PREDICT, "떠남")).close()
+    server.wait_for(f'ohae_requests_total{{route="{PREDICT}",status="499"}}', 1)
+    model.free.set()
+    server.post(PREDICT, content=body(PREDICT, "안녕"))
+    assert model.batches == [["처음"], ["안녕"]]
+
+
+def test_a_client_that_stops_reading_does_not_hold_up_a_shutdown(serve):
+    server = serve(stopping_seconds=1, body_bytes=2**25)
+    with server.send(PREDICT, json.dumps({"texts": ["a" * 20_000] * 1000}).encode()) as connection:
+        assert connection.recv(12) == b"HTTP/1.1 200"
+        server.server.should_exit = True
+        server.thread.join(0.5)
+        assert server.thread.is_alive()
+        server.thread.join(30)
+        assert not server.thread.is_alive()
+
+
+def test_work_that_outlasts_the_deadline_is_told_that_the_server_is_stopping(serve):
+    model = WordWeights()
+    model.free.clear()
+    server = serve(model.detector(), stopping_seconds=0)
+    with server.send(*HEAVY["many texts"]) as connection:
+        assert model.entered.wait(60)
+        server.server.should_exit = True
+        assert connection.recv(12) == b"HTTP/1.1 503"
+    model.free.set()
+
+
 def test_a_shutdown_finishes_what_it_accepted(held):
     server, model, queue = held
     sent = queue(*[(PREDICT, body(PREDICT, "안녕"))] * 3)
@@ -96,7 +224,7 @@ def test_a_shutdown_finishes_what_it_accepted(held):
 
 def test_a_text_that_breaks_the_model_fails_alone_and_is_not_logged(held, caplog, monkeypatch):
     _, model, queue = held
-    monkeypatch.setattr(logging.getLogger("ohae.serve.gate"), "handlers", [caplog.handler])
+    monkeypatch.setattr(logging.getLogger("ohae.serve.limits"), "handlers", [caplog.handler])
     sent = queue(*((PREDICT, body(PREDICT, text)) for text in ["안녕", "비밀 고장", "멍청"]))
     model.free.set()
     assert [request.result().status_code for request in sent] == [200, 500, 200]
@@ -138,27 +266,21 @@ def test_sizes_are_taken_up_to_their_limits(serve, path):
     server = serve(text_bytes=9, body_bytes=200)
     fits = body(path, "가나다").ljust(200)
     assert server.post(path, content=fits).status_code == 200
-    assert refusal(server.post(path, content=body(path, "가나다."))) == 413
+    assert server.post(path, content=body(path, "가나다.")).status_code == (200 if path == MODERATE else 413)
     assert refusal(server.post(path, content=fits + b" ")) == 413
     assert refusal(server.post(path, content=iter([fits, b" "]))) == 413  # In chunks, with no length given.
 
 
-def begin_request(server, length):
-    connection = socket.create_connection(("127.0.0.1", server.port), timeout=60)
-    connection.sendall(f"POST {PREDICT} HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n{{".encode())
-    return connection
-
-
 def test_a_huge_body_is_refused_before_it_is_sent(served):
-    with begin_request(served, 10**12) as connection:
+    with served.send(PREDICT, b"{", 10**12) as connection:
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
 def test_a_dropped_or_stalled_connection_is_no_failure(serve):
     server = serve()
-    begin_request(server, 100).close()
+    server.send(PREDICT, b"{", 100).close()
     server.wait_for(f'ohae_requests_total{{route="{PREDICT}",status="499"}}', 1)
-    with begin_request(serve(sending_seconds=0.01), 100) as connection:
+    with serve(sending_seconds=0.01).send(PREDICT, b"{", 100) as connection:
         assert connection.recv(12) == b"HTTP/1.1 408"
 
 
@@ -171,6 +293,8 @@ def test_the_key_guards_every_route_that_uses_the_model(serve):
         "/metrics",
         "/$discovery/rest",
     }
+    for path in ["/a-route-of-tomorrow", "/surfaces/chat/v1/about", "/healthz/../v1/about/"]:
+        assert server.get(path).status_code == 401
     for wrong in ["righ", "right2", "열쇠", "\x00"]:
         assert server.get("/v1/about", params={"key": wrong}).status_code == 401
     for headers in [{"Authorization": "bearer right"}, {"X-Goog-Api-Key": "right"}]:
@@ -181,3 +305,17 @@ def test_an_unknown_path_adds_no_series(served):
     assert served.get("/private-words").status_code == 404
     assert "private-words" not in served.get("/metrics").text
     assert served.metric('ohae_requests_total{route="none",status="404"}') == 1
+
+
+def test_only_the_named_origins_may_call_from_a_browser(serve):
+    server = serve(key="right", origins=["https://forum.example"])
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type,x-goog-api-key"}
+
+    def allowed(on, method, origin):
+        response = on.client.request(method, ANALYZE, headers={"Origin": origin} | asking)
+        return response.status_code, response.headers.get("access-control-allow-origin")
+
+    assert allowed(server, "OPTIONS", "https://forum.example") == (200, "https://forum.example")
+    assert allowed(server, "POST", "https://forum.example") == (403, "https://forum.example")
+    assert allowed(server, "OPTIONS", "https://other.example") == (400, None)
+    assert allowed(serve(), "OPTIONS", "https://forum.example") == (405, None)

@@ -14,6 +14,14 @@ WEIGHTS = {
     "profanity": {"젠장": 7},
     "origin": {"몰아내자": 4},
 }
+ALL_WEIGHTS = WEIGHTS | {
+    "toxic": WEIGHTS["toxic"] | {"죽인다": 8},
+    "severe": {"죽인다": 7},
+    "threat": {"죽인다": 6},
+    "sexual": {"야한": 5},
+    "self_harm": {"죽고 싶": 5},
+    "spam": {"대출": 5},
+}
 BIAS = -3
 
 
@@ -22,10 +30,10 @@ def logistic(weight=0):
 
 
 class WordWeights:
-    """An output's margin is the bias plus the weights of the words in the text. It fails on 고장."""
+    """An output's margin is the bias plus the weights of the words in the text."""
 
-    def __init__(self, weights=WEIGHTS):
-        self.weights, self.outputs = weights, tuple(weights)
+    def __init__(self, weights=WEIGHTS, fails_on="고장"):
+        self.weights, self.outputs, self.fails_on = weights, tuple(weights), fails_on
         self.batches = []
         self.entered, self.free = threading.Event(), threading.Event()
         self.free.set()
@@ -34,12 +42,12 @@ class WordWeights:
         self.batches.append(list(texts))
         self.entered.set()
         assert self.free.wait(60)
-        if broken := [text for text in texts if "고장" in text]:
+        if broken := [text for text in texts if self.fails_on in text]:
             raise ValueError(f"cannot score {broken[0]}")
         visible = without_occluded(texts, occluded)
         by_output = self.weights.values()
         margins = [[BIAS + sum(words[w] for w in words if w in text) for words in by_output] for text in visible]
         return np.array(margins, float).reshape(-1, len(by_output))
 
-    def detector(self):
-        return Detector("/srv/private/toy", self)
+    def detector(self, **settings):
+        return Detector("/srv/private/toy", self, settings)

@@ -14,6 +14,16 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes, each with the model.")] = 1,
+    shadow: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="A second model that scores the same texts. /metrics counts disagreements."),
+    ] = None,
+    origins: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--allow-origin", metavar="URL", help="Let this site's pages call from a browser. Repeat for more."
+        ),
+    ] = None,
     pairs: Annotated[
         list[str] | None,
         typer.Option(
@@ -32,12 +42,16 @@ def serve(
         int | None, typer.Option(metavar="N", help="CPU threads for each worker. Default: its share of the CPUs.")
     ] = None,
 ) -> None:
-    """Score comments over HTTP, in our protocol, Perspective's and OpenAI's. Set OHAE_API_KEY to ask for a key."""
+    """Score comments over HTTP, in our protocol, Perspective's and OpenAI's.
+
+    Set OHAE_API_KEY to ask for a key. SIGHUP reads the model and the policy again.
+    """
     if threads is None and workers > 1:
         threads = max(1, thread_count() // workers)
     limit_threads(threads)
 
     from ohae.serve import server
+    from ohae.serve.loaded import Sources
 
-    served = server.ServedModel(model, tuple(hate_labels or ()), task, threshold, quantise)
-    server.serve(served, pairs or [], Limits(texts=max_texts, queue=max_queue), host, port, workers)
+    sources = Sources(model, tuple(hate_labels or ()), task, threshold, quantise, tuple(pairs or ()), shadow)
+    server.serve(sources, Limits(texts=max_texts, queue=max_queue), host, port, workers, origins or ())

@@ -1,34 +1,34 @@
 """The FastAPI application."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
+from importlib.resources import files
 
 from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
-from ohae.models.detector import Detector
-from ohae.serve import moderations, native, page, perspective, upload
+from ohae.serve import moderations, native, perspective, upload
 from ohae.serve.bodies import json_response
-from ohae.serve.gate import Gate, error_response
-from ohae.serve.limits import Limits
-from ohae.serve.mapping import OutputMapping
-from ohae.serve.metrics import Metrics
-from ohae.serve.refusal import Refusal
-from ohae.serve.scorer import Scorer
+from ohae.serve.gate import PAGE, Gate, error_response
+from ohae.serve.limits import Refusal
+from ohae.serve.service import Service
+
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_PAGE_HEADERS = {
+    # The browser itself refuses any request to another site.
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
 
 
-def create_app(detector: Detector, mapping: OutputMapping, limits: Limits, key: str | None = None) -> FastAPI:
-    metrics = Metrics()
-    scorer = Scorer(detector, limits, metrics)
-    # Clients are not told where on the server the model lies.
-    name = Path(detector.name).absolute().name
-
+def create_app(service: Service, key: str | None = None, origins: Sequence[str] = ()) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        scorer.close()
+        service.close()
 
     app = FastAPI(
         title="ohae",
@@ -38,15 +38,19 @@ def create_app(detector: Detector, mapping: OutputMapping, limits: Limits, key: 
         # These pages load their scripts from the internet.
         docs_url=None,
         redoc_url=None,
+        # A redirect would lose the surface in the address.
+        redirect_slashes=False,
         # A trace would record the key in Perspective's address, and an exception's message.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.add_middleware(Gate, metrics=metrics, key=key)
-    native.add_routes(app, scorer, name)
-    perspective.add_routes(app, scorer, mapping.attributes)
-    moderations.add_routes(app, scorer, mapping.categories, name)
-    upload.add_routes(app, scorer)
-    page.add_routes(app)
+    app.add_middleware(Gate, service=service, key=key)
+    if origins:
+        # Outside the gate, since a browser asks without the key first, and must be able to read an error.
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"])
+    for routes in (native, perspective, moderations, upload):
+        routes.add_routes(app, service)
+    for path, name in PAGE.items():
+        _add_page_file(app, path, name)
 
     @app.get("/healthz", tags=["Running"])
     async def health() -> Response:
@@ -56,7 +60,7 @@ def create_app(detector: Detector, mapping: OutputMapping, limits: Limits, key: 
     @app.get("/metrics", tags=["Running"], response_class=Response)
     async def report_metrics() -> Response:
         """Counts for Prometheus, over all workers."""
-        return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
+        return Response(service.metrics.report(), media_type=CONTENT_TYPE_LATEST)
 
     @app.exception_handler(HTTPException)
     async def no_such_route(request: Request, error: HTTPException) -> Response:
@@ -65,3 +69,11 @@ def create_app(detector: Detector, mapping: OutputMapping, limits: Limits, key: 
         return response
 
     return app
+
+
+def _add_page_file(app: FastAPI, path: str, name: str) -> None:
+    content = files("ohae.serve").joinpath("static", name).read_bytes()
+
+    @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
+    async def send() -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=_MEDIA_TYPES[name.partition(".")[2]])

@@ -5,17 +5,15 @@ import json
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+import pyjson5
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
-from ohae.serve.limits import Limits
-from ohae.serve.refusal import Refusal
+from ohae.serve.limits import ClientLeft, Limits, Refusal
 
 M = TypeVar("M", bound=BaseModel)
 
-# What nginx records for a client that hung up. Nobody receives it, but /metrics counts it.
-_CLIENT_LEFT = 499
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -33,24 +31,33 @@ async def read_bytes(request: Request, most: int, seconds: float) -> bytes:
         except TimeoutError:
             raise Refusal(408, f"the body took more than {seconds:g} seconds to arrive") from None
         except ClientDisconnect:
-            raise Refusal(_CLIENT_LEFT, "the connection was closed") from None
+            raise ClientLeft from None
     if size > most:
         raise Refusal(413, f"the body is over the limit of {most:,} bytes")
     return bytes(body)
 
 
-async def read_json(request: Request, shape: type[M], limits: Limits) -> M:
+async def read_json(request: Request, shape: type[M], limits: Limits, lenient: bool = False) -> M:
+    """`lenient` takes JSON5 too, as Google's servers take keys without quotation marks."""
     body = await read_bytes(request, limits.body_bytes, limits.sending_seconds)
     try:
         # Pydantic's parser refuses half an emoji, which is what JavaScript leaves when it cuts a comment short.
         fields = json.loads(body)
     except json.JSONDecodeError as error:
-        raise Refusal(400, f"the body is not JSON: {error}") from None
+        if not lenient or (fields := _json5(error.doc)) is None:
+            raise Refusal(400, f"the body is not JSON: {error}") from None
     except (ValueError, RecursionError):
         raise Refusal(400, "the body is not JSON in UTF-8, or is nested too deeply") from None
     if not isinstance(fields, dict):
         raise Refusal(400, "the body must be a JSON object")
     return validated(shape, fields)
+
+
+def _json5(text: str) -> object:
+    try:
+        return pyjson5.decode(text)
+    except (pyjson5.Json5Exception, ValueError):
+        return None
 
 
 def validated(shape: type[M], fields: Mapping[str, object]) -> M:
@@ -62,9 +69,13 @@ def validated(shape: type[M], fields: Mapping[str, object]) -> M:
         raise Refusal(400, f"{'.'.join(map(str, first['loc'])) or 'the body'}: {problem}") from None
 
 
-def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+def json_bytes(content: object) -> bytes:
     # A lone surrogate's backslash escape is valid JSON.
-    return Response(_to_json(content).encode("utf-8", "backslashreplace"), status, headers, "application/json")
+    return _to_json(content).encode("utf-8", "backslashreplace")
+
+
+def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(json_bytes(content), status, headers, "application/json")
 
 
 def described(shape: type[BaseModel]) -> dict[str, Any]:

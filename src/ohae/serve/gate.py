@@ -1,9 +1,9 @@
-"""What every request passes through: the key, errors in its protocol's shape, and the counts."""
+"""What every request passes through: its surface, the key, errors in its protocol's shape, and the counts."""
 
+import asyncio
 import hashlib
 import hmac
-import logging
-import traceback
+import re
 from time import perf_counter
 
 from fastapi import Request, Response
@@ -11,21 +11,24 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ohae.serve import moderations, native, perspective
 from ohae.serve.bodies import json_response
-from ohae.serve.metrics import Metrics
-from ohae.serve.refusal import Refusal, WrongKey
+from ohae.serve.limits import Refusal, WrongKey, refusal_for
+from ohae.serve.service import Service
 
-log = logging.getLogger(__name__)
-
-_NEEDS_KEY = ("/v1/", "/v1alpha1/")
+PAGE = {"/": "index.html", "/page.css": "page.css", "/page.js": "page.js", "/words.js": "words.js"}
+# Every other path needs the key, so that a new route is closed until it is listed here.
+_OPEN = {*PAGE, "/healthz", "/metrics", "/openapi.json", perspective.DISCOVERY}
+_QUEUED = {native.PREDICT, perspective.ANALYZE, moderations.PATH}
+# Any client that takes an address can choose a surface with this.
+_SURFACE = re.compile("/surfaces/([^/]+)(/.*)", re.DOTALL)
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 429: {"Retry-After": "1"}}
 
 
 class Gate:
     """Plain ASGI, since Starlette's middleware class costs more than scoring a comment does."""
 
-    def __init__(self, app: ASGIApp, metrics: Metrics, key: str | None) -> None:
+    def __init__(self, app: ASGIApp, service: Service, key: str | None) -> None:
         self._app = app
-        self._metrics = metrics
+        self._service = service
         self._key = _digest(key) if key else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -39,18 +42,23 @@ class Gate:
             status = message.get("status", status)
             await send(message)
 
+        if chosen := _SURFACE.fullmatch(scope["path"]):
+            scope["surface"], scope["path"] = chosen.groups()
+        path = scope["path"]
         try:
-            if self._key and scope["path"].startswith(_NEEDS_KEY):
+            if self._key and path not in _OPEN:
                 _check_key(Request(scope), self._key)
+            if path in _QUEUED:
+                # In a flood, reading and routing what will be refused would take the time of what could be answered.
+                self._service.check_room()
             await self._app(scope, receive, noting_status)
-        except Exception as error:
-            response = error_response(scope["path"], error if isinstance(error, Refusal) else _logged(error))
+        except (Exception, asyncio.CancelledError) as error:
+            response = error_response(path, refusal_for(error))
             if not status:
                 await response(scope, receive, noting_status)
         # A client's own path is no label: it may hold anything, and would add a series each time.
-        route = getattr(scope.get("route"), "path", "none")
-        self._metrics.requests.labels(route, status).inc()
-        self._metrics.seconds.labels(route).observe(perf_counter() - started)
+        route = path if path in _QUEUED else getattr(scope.get("route"), "path", "none")
+        self._service.metrics.answered(route, status, perf_counter() - started)
 
 
 def error_response(path: str, refusal: Refusal) -> Response:
@@ -74,10 +82,3 @@ def _check_key(request: Request, expected: bytes) -> None:
 def _digest(key: str) -> bytes:
     """Digests have one length, so comparing them does not give the key's away."""
     return hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()
-
-
-def _logged(error: Exception) -> Refusal:
-    # An exception's message may quote the comment, so only its type and its place are logged.
-    place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
-    log.error("a request failed with %s:\n%s", type(error).__name__, place)
-    return Refusal(500, "the server could not score this request")

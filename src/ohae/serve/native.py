@@ -6,10 +6,12 @@ from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from ohae.moderate.prediction import Prediction
-from ohae.outputs import TARGETS
+from ohae.outputs import TARGETS, korean_name, may_hide
 from ohae.serve.bodies import described, json_response, read_json
-from ohae.serve.refusal import Refusal
-from ohae.serve.scorer import Scorer, Wanted
+from ohae.serve.limits import Refusal
+from ohae.serve.service import Service
+
+PREDICT = "/v1/predict"
 
 
 class PredictRequest(BaseModel):
@@ -20,10 +22,12 @@ class PredictRequest(BaseModel):
     mask: bool = Field(False, description="Add the text with those phrases hidden.")
     task: str | None = Field(None, description="The output that gives `score` and `label`, such as `toxic`.")
     threshold: float | None = Field(None, ge=0, le=1, description="Replaces that output's threshold.")
+    surface: str | None = Field(None, description="A section of the server's policy.")
 
 
 class PredictResponse(BaseModel):
     predictions: list[Prediction]
+    model_version: str
 
 
 class Problem(BaseModel):
@@ -34,11 +38,11 @@ class ErrorResponse(BaseModel):
     error: Problem
 
 
-def add_routes(app: FastAPI, scorer: Scorer, model_name: str) -> None:
-    thresholds = scorer.detector.thresholds
+def add_routes(app: FastAPI, service: Service) -> None:
+    limits = service.limits
 
     @app.post(
-        "/v1/predict",
+        PREDICT,
         tags=["ohae"],
         response_model=PredictResponse,
         responses={status: {"model": ErrorResponse} for status in (400, 401, 413, 429)},
@@ -46,21 +50,38 @@ def add_routes(app: FastAPI, scorer: Scorer, model_name: str) -> None:
     )
     async def predict(request: Request) -> Response:
         """A prediction for each text, in order, as `ohae predict` prints it."""
-        asked = await read_json(request, PredictRequest, scorer.limits)
-        if asked.task is not None and asked.task not in thresholds:
-            raise Refusal(400, f"task: the model has no such output; it has {', '.join(thresholds)}")
-        predictions = await scorer.predict(asked.texts, Wanted(asked.task, asked.threshold, asked.spans, asked.mask))
-        return json_response({"predictions": [prediction.as_dict() for prediction in predictions]})
+        asked = await read_json(request, PredictRequest, limits)
+        limits.check(asked.texts)
+        loaded = service.loaded
+        if asked.task is not None and asked.task not in loaded.detector.outputs:
+            raise Refusal(400, f"task: the model has no such output; it has {', '.join(loaded.detector.outputs)}")
+        wanted = loaded.wanted(request, asked.surface)._replace(
+            task=asked.task, threshold=asked.threshold, spans=asked.spans, mask=asked.mask
+        )
+        predictions = [each.as_dict() for each in await service.predict(request, asked.texts, wanted)]
+        return json_response({"predictions": predictions, "model_version": loaded.version}, headers=loaded.headers)
 
     @app.get("/v1/about", tags=["ohae"])
-    async def about() -> Response:
-        """The model's name, each output's threshold, which outputs are targets of hate, and the server's limits."""
-        targets = [output for output in TARGETS if output in thresholds]
+    async def about(request: Request) -> Response:
+        """The model, its outputs and their thresholds, the policy's surfaces, and the server's limits."""
+        wanted = service.loaded.wanted(request)
+        loaded, detector = wanted.loaded, wanted.detector()
+        hiding = {name: each.hide_threshold for name, each in detector.settings.items() if may_hide(name)}
         return json_response(
-            {"model": model_name, "thresholds": thresholds, "targets": targets, "limits": asdict(scorer.limits)}
+            {
+                "model": loaded.name,
+                "model_version": loaded.version,
+                "thresholds": detector.thresholds,
+                "hide_thresholds": {name: level for name, level in hiding.items() if level is not None and level <= 1},
+                "targets": [name for name in TARGETS if name in detector.outputs],
+                "korean_names": {name: korean_name(name) for name in detector.outputs},
+                "surfaces": [],
+                "surface": wanted.surface,
+                "limits": asdict(limits),
+            }
         )
 
 
 def error_of(refusal: Refusal) -> tuple[int, object]:
     """The status and the body."""
-    return refusal.status, {"error": {"message": refusal.message}}
+    return refusal.status, {"error": {"message": refusal.message, **refusal.details}}

@@ -1,27 +1,33 @@
-"""Listening, in one process or several."""
+"""Listening, in one process or several, and what signals do to them."""
 
 import ipaddress
 import logging
+import multiprocessing
 import os
+import queue
+import re
+import shutil
 import signal
 import socket
-from collections.abc import Callable
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
+from prometheus_client.multiprocess import mark_process_dead
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from ohae.errors import OhaeError
-from ohae.models.detector import Detector, open_detector
-from ohae.moderate.prediction import predict
 from ohae.serve.app import create_app
 from ohae.serve.limits import Limits
-from ohae.serve.mapping import OutputMapping
+from ohae.serve.loaded import Loaded, Sources
 from ohae.serve.metrics import SHARED_FOLDER
+from ohae.serve.service import Service
 
 log = logging.getLogger(__name__)
 
@@ -29,36 +35,26 @@ KEY_VARIABLE = "OHAE_API_KEY"
 _BACKLOG = 2048
 # Longer than the minute for which proxies keep a connection, so that none is closed just as it is used again.
 _KEEP_ALIVE_SECONDS = 75
+# A short request gives up the interpreter dozens of times, and beside a busy thread waits this long for it each time.
+_SWITCH_SECONDS = 0.0005
+_RETRY_SECONDS = 5
+_ORIGIN = re.compile(r"https?://(\[[\da-f:]+]|[a-z\d.-]+)(:\d+)?")
 
 
-@dataclass(frozen=True)
-class ServedModel:
-    """The model's name, not the model, so that it can be sent to a worker."""
-
-    model: str | None = None
-    hate_labels: tuple[str, ...] = ()
-    task: str | None = None
-    threshold: float | None = None
-    quantise: bool = False
-
-    def open(self) -> Detector:
-        detector = open_detector(self.model, self.hate_labels, self.task, self.quantise)
-        predict(detector, ["안녕하세요"])  # A damaged model fails here, and the first request finds everything loaded.
-        return detector.at(self.threshold)
-
-
-def serve(model: ServedModel, pairs: list[str], limits: Limits, host: str, port: int, workers: int) -> None:
+def serve(sources: Sources, limits: Limits, host: str, port: int, workers: int, origins: Sequence[str] = ()) -> None:
     """Answer requests until SIGTERM or SIGINT."""
-    key = _api_key()
-    detector = model.open()
-    mapping = OutputMapping.of(detector.thresholds, pairs)
+    worker = _Worker(sources, limits, _api_key(), list(map(_origin, origins)))
+    hang_ups = _hang_ups()
+    loaded = sources.open()
     with listening(host, port) as listener:
-        _announce(listener, detector.name, mapping, key)
+        _announce(listener, loaded, worker.key)
         if workers == 1:
-            _run_here(uvicorn_config(partial(create_app, detector, mapping, limits, key)), listener)
+            app = worker.app(loaded, hang_ups)
+            del loaded  # Or it would stay in memory after a reload.
+            _run_here(uvicorn_config(lambda: app, limits), listener)
         else:
-            del detector  # Each worker opens its own.
-            _run_workers(uvicorn_config(partial(_worker_app, model, mapping, limits), workers), listener)
+            del loaded  # Each worker opens its own.
+            _run_workers(worker, workers, listener)
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -72,7 +68,7 @@ def listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def uvicorn_config(make_app: Callable[[], FastAPI], workers: int = 1) -> uvicorn.Config:
+def uvicorn_config(make_app: Callable[[], FastAPI], limits: Limits, workers: int = 1) -> uvicorn.Config:
     return uvicorn.Config(
         make_app,
         factory=True,
@@ -81,6 +77,7 @@ def uvicorn_config(make_app: Callable[[], FastAPI], workers: int = 1) -> uvicorn
         loop="asyncio",
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=limits.stopping_seconds,
         # A worker that is importing PyTorch on a busy machine is slow to answer, and is not hung.
         timeout_worker_healthcheck=60,
         # Perspective's clients put the key in the address, which the access log and the WebSocket log would print.
@@ -100,13 +97,92 @@ def _api_key() -> str | None:
     return key
 
 
-def _announce(listener: socket.socket, name: str, mapping: OutputMapping, key: str | None) -> None:
+def _origin(given: str) -> str:
+    """As a browser sends it."""
+    if not _ORIGIN.fullmatch(origin := given.lower().removesuffix("/")):
+        raise OhaeError(f"--allow-origin {given}: give a site's address with no path, such as https://example.com")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def _announce(listener: socket.socket, loaded: Loaded, key: str | None) -> None:
     host, port = listener.getsockname()[:2]
-    log.info("Serving %s on http://%s:%d", name, f"[{host}]" if ":" in host else host, port)
-    for notice in mapping.notices():
+    log.info("Serving %s on http://%s:%d", loaded.detector.name, f"[{host}]" if ":" in host else host, port)
+    for notice in loaded.mapping.notices():
         log.info("%s", notice)
     if not key and not ipaddress.ip_address(host).is_loopback:
         log.warning("Anyone who can reach this address can use it: set %s to ask for a key.", KEY_VARIABLE)
+
+
+def _hang_ups() -> "queue.SimpleQueue[int]":
+    """From now on SIGHUP is queued, and does not end the process."""
+    signals: queue.SimpleQueue[int] = queue.SimpleQueue()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, lambda number, _: signals.put(number))
+    return signals
+
+
+@dataclass
+class _Worker:
+    """What a process needs in order to serve. It holds the model's name, not the model, so it can be sent to one."""
+
+    sources: Sources
+    limits: Limits
+    key: str | None
+    origins: Sequence[str]
+    is_replacement: bool = False
+
+    def app(self, loaded: Loaded, hang_ups: "queue.SimpleQueue[int]") -> FastAPI:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        logging.getLogger("ohae.tables").setLevel(logging.ERROR)  # Warnings about a file go to whoever sent it.
+        service = Service(loaded, self.limits)
+
+        def reload_on_request() -> None:
+            while hang_ups.get():
+                service.reload(self.sources)
+
+        threading.Thread(target=reload_on_request, daemon=True).start()
+        return create_app(service, self.key, self.origins)
+
+    def __call__(self) -> FastAPI:
+        """Runs in a new process."""
+        hang_ups = _hang_ups()
+        logging.getLogger("ohae").addHandler(logging.StreamHandler())
+        logging.getLogger("ohae").setLevel(logging.INFO)
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        try:
+            return self.app(self.sources.open(), hang_ups)
+        except OhaeError as error:
+            log.error("error: %s", error)
+        if not self.is_replacement:
+            raise SystemExit(STARTUP_FAILURE)  # This stops the server.
+        # The files have been damaged since the start. The other workers go on with what they loaded.
+        time.sleep(_RETRY_SECONDS)
+        raise SystemExit(1)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        shutil.rmtree(os.environ[SHARED_FOLDER], ignore_errors=True)
+        signal.raise_signal(signal.SIGTERM)
+
+
+class _Supervisor(Multiprocess):
+    def handle_hup(self) -> None:
+        """Each worker reloads in place. Replacing it would close connections that clients are about to use."""
+        for process in self.processes:
+            if process.pid and process.exitcode is None:
+                os.kill(process.pid, signal.SIGHUP)
+
+    def init_processes(self) -> None:
+        super().init_processes()
+        self.config.app.is_replacement = True  # type: ignore[union-attr]
+
+    def keep_subprocess_alive(self) -> None:
+        before = {process.pid for process in self.processes}
+        super().keep_subprocess_alive()
+        for pid in before - {process.pid for process in self.processes}:
+            mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
 def _run_here(config: uvicorn.Config, listener: socket.socket) -> None:
@@ -117,18 +193,10 @@ def _run_here(config: uvicorn.Config, listener: socket.socket) -> None:
     server.run([listener])
 
 
-def _run_workers(config: uvicorn.Config, listener: socket.socket) -> None:
+def _run_workers(worker: _Worker, count: int, listener: socket.socket) -> None:
     with TemporaryDirectory(prefix="ohae-metrics-") as folder:
         os.environ[SHARED_FOLDER] = folder
-        supervisor = Multiprocess(config, [listener])
+        supervisor = _Supervisor(uvicorn_config(worker, worker.limits, count), [listener])
         supervisor.run()
     if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
         raise OhaeError("a worker could not start")
-
-
-def _worker_app(model: ServedModel, mapping: OutputMapping, limits: Limits) -> FastAPI:
-    try:
-        return create_app(model.open(), mapping, limits, _api_key())
-    except OhaeError as error:
-        log.error("error: %s", error)
-        raise SystemExit(STARTUP_FAILURE) from None  # After any other status it would be started again, for ever.
