@@ -216,3 +216,14 @@ def test_a_verdict_that_a_person_changed_is_no_longer_the_models():
         "model_verdict": ["hate"] * 2,
     }
     assert [row.by_model for row in read_labelled(table, LabelledLayout())] == ["qwen", None]
+
+
+def test_a_path_into_json_can_be_kept():
+    Path("a.json").write_text('[{"id": 1, "text": "가", "by": {"name": "민수", "age": 3}}]', encoding="utf-8")
+    ohae.load().triage("a.json", "sheet.xlsx", keep=["by.name"])
+    assert [row[:2] for row in load_workbook("sheet.xlsx").active.values] == [("text", "by.name"), ("가", "민수")]
+
+
+def test_calibrating_another_output_takes_its_own_labels():
+    table = {"text": ["안녕하세요", "좋은 아침", "바보"], "label": ["not_toxic", "not_toxic", "toxic"]}
+    assert ohae.calibrate(table, task="toxic").flag.recall["value"] == 1

@@ -7,24 +7,23 @@ from os import PathLike
 from pathlib import Path
 
 from ohae.api.model import Model
-from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector, ModelSource, open_detector
 from ohae.moderate.lists import PhraseLists
 from ohae.moderate.prediction import has_content
-from ohae.moderate.sheets.verdicts import VERDICT_TAG, read_labelled_or_corrected
 from ohae.moderate.site_model import check_site_model, write_site_model
 from ohae.moderate.site_thresholds import Calibration, check_rates, set_thresholds
 from ohae.outputs import HATE
-from ohae.tables import TEXT, Format, fold
-from ohae.tables.labelled import LabelledLayout, Table
+from ohae.tables import TEXT, Format, Source, fold
+from ohae.tables.labelled import TRIAGE, LabelledLayout, LabelledText, read_labelled
+from ohae.tables.verdicts import UNCERTAIN
 from ohae.text.normalise import normalise
 
 log = logging.getLogger(__name__)
 
 
 def calibrate(
-    data: Table | Sequence[str],
+    data: Source | Sequence[str],
     model: Model | ModelSource | None = None,
     *,
     max_fpr: float = 0.02,
@@ -93,7 +92,7 @@ def calibrate(
         check_site_model(detector, Path(output))
     layout = LabelledLayout(
         column=column,
-        label_column="label" if label_column is None else label_column,
+        label_column=label_column,
         header=header,
         hate_values=hate_values,
         not_hate_values=not_hate_values,
@@ -104,10 +103,11 @@ def calibrate(
         format=format,
     )
     table = {str(column): data} if isinstance(data, Sequence) and not isinstance(data, str) else data
-    records = _representative(
-        read_labelled_or_corrected(table, layout, both_classes=False, unlabelled_is_harmless=label_column is None)
+    chosen, may_lack = detector.output, label_column is None
+    rows = _representative(
+        read_labelled(table, layout, detector.outputs, task=chosen, both_classes=False, unlabelled_is_harmless=may_lack)
     )
-    harmless, hateful = ([each.text for each in records if each.labels[HATE] == side] for side in (False, True))
+    harmless, hateful = ([row.text for row in rows if row.labels.get(chosen) is side] for side in (False, True))
     all_outputs = task is None and detector.output == HATE
     calibration = set_thresholds(detector, harmless, hateful, max_fpr, review_fpr, all_outputs)
     if output is not None:
@@ -136,11 +136,11 @@ def _phrases(phrases: Iterable[str]) -> dict[str, str]:
     return {fold(phrase): normalise(phrase).strip() for phrase in listed}
 
 
-def _representative(records: Sequence[Record]) -> list[Record]:
+def _representative(records: Sequence[LabelledText]) -> list[LabelledText]:
     """A rate holds only for texts that were drawn as these were, so rows picked for their scores are left out."""
-    if any(record.tag(VERDICT_TAG) == "triage" for record in records):
+    if any(record.chosen_as == TRIAGE for record in records):
         log.warning(
             "These rates are for rows like those with a verdict. If those were mostly the flagged ones, the threshold "
             "comes out too high for the whole site: `ohae calibrate --to-label` draws rows at random."
         )
-    return [record for record in records if record.tag(VERDICT_TAG) != "uncertain"]
+    return [record for record in records if record.chosen_as != UNCERTAIN]

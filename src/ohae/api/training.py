@@ -1,27 +1,25 @@
 """`ohae.train`: a model that has learned from your labels, with no DVC project."""
 
 import os
-import shutil
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Any, cast
 
 from ohae.api.model import Model
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.files import check_output_folder, copy_folder
+from ohae.files import check_new_folder, copy_folder, creating_folder, naming_failures, scratch_folder
 from ohae.models.detector import open_detector
 from ohae.models.loading import packaged_folder
 from ohae.models.saved import MANIFEST
 from ohae.moderate.corrections.card import write_tuned_card
 from ohae.moderate.corrections.figures import held_out
 from ohae.moderate.corrections.runs import Outcome, correct, encoder_in, retrain
-from ohae.moderate.sheets.verdicts import read_labelled_or_corrected
-from ohae.outputs import HATE, NOT_HATE
-from ohae.tables import TEXT, Format
-from ohae.tables.labelled import LabelledLayout, Table
+from ohae.outputs import HATE
+from ohae.tables import TEXT, Format, Source
+from ohae.tables.labelled import LabelledLayout, read_labelled
 
 if TYPE_CHECKING:
     from ohae.training.mitigation import Mitigation, Resources
@@ -50,11 +48,11 @@ class TrainedModel(Model):
         Raises:
             OhaeError: If the folder is not empty, or cannot be written.
         """
-        _copy_model(self._folder, _free_folder(folder))
+        _copy_model(self._folder, Path(folder).expanduser())
 
 
 def train(
-    texts: Iterable[str] | Table,
+    texts: Iterable[str] | Source,
     labels: Iterable[object] | None = None,
     *,
     output: Folder | None = None,
@@ -130,11 +128,9 @@ def train(
         raise OhaeError(f"settings and mitigations are for fine-tuning an encoder, but {name} would get corrections")
     if mitigations and task != HATE:
         raise OhaeError(f"mitigations work on the output {HATE}, not on {task}")
-    if task != HATE and not hate_values and not not_hate_values and not other_labels:
-        hate_values, not_hate_values = (task, HATE, "1", "true"), (f"not_{task}", NOT_HATE, "0", "false")
     layout = LabelledLayout(
         column=column if labels is None else TEXT,
-        label_column=label_column if labels is None and label_column is not None else "label",
+        label_column=label_column if labels is None else None,
         header=header,
         hate_values=hate_values,
         not_hate_values=not_hate_values,
@@ -144,8 +140,10 @@ def train(
         sheet=sheet,
         format=format,
     )
-    rows = read_labelled_or_corrected(_table(texts, labels), layout, both_classes=not correctable)
-    records = [row.tagged(labels={task: row.labels[HATE]}) for row in rows]
+    rows = read_labelled(_table(texts, labels), layout, task=task, both_classes=not correctable)
+    records = [Record("own", r.document, r.text, {"labels": {task: r.labels[task]}}) for r in rows if task in r.labels]
+    if not records:
+        raise OhaeError(f"no label or verdict says whether its text is {task}")
     held = held_out(records, task, hold_out, seed)
 
     def fine_tuned(checkpoint: str, rows: Sequence[Record], valid: Sequence[Record]) -> None:
@@ -154,20 +152,17 @@ def train(
         resources = _resources(keywords or {}, domains or {}, corpora or {})
         fine_tune(checkpoint, scratch, task, rows, valid, settings or {}, mitigations, resources, seed)
 
-    scratch = Path(mkdtemp(prefix="ohae-trained-"))
-    try:
+    with naming_failures(kept or "the model"), ExitStack() as cleanup:
+        scratch = cleanup.enter_context(scratch_folder())
         if correctable:
             outcome = correct(correctable, name, scratch, task, records, held)
         else:
             outcome = retrain(str(source), name, scratch, task, records, held, fine_tuned)
         write_tuned_card(scratch, name, source if isinstance(source, Path) else None, outcome.summary)
         if kept:
-            _copy_model(scratch, _free_folder(kept))
+            _copy_model(scratch, kept)
         model = TrainedModel(kept or scratch, task, outcome)
-    except BaseException:
-        shutil.rmtree(scratch, ignore_errors=True)
-        raise
-    weakref.finalize(model, shutil.rmtree, scratch, ignore_errors=True)
+        weakref.finalize(model, cleanup.pop_all().close)
     if not quiet:
         print(outcome.summary)
     return model
@@ -189,11 +184,11 @@ def _source(start: Folder | None) -> tuple[Path | str, str]:
     raise OhaeError(f"{folder} {found}: start from a model's folder, or a Hugging Face name as owner/model")
 
 
-def _table(texts: Iterable[str] | Table, labels: Iterable[object] | None) -> Table:
+def _table(texts: Iterable[str] | Source, labels: Iterable[object] | None) -> Source:
     if labels is None:
         if isinstance(texts, list | tuple):
             raise OhaeError("give a label for each text, as in ohae.train(texts, labels)")
-        return cast(Table, texts)
+        return cast(Source, texts)
     columns: dict[str, Any] = {}
     for name, values in ((TEXT, texts), ("label", labels)):
         if isinstance(values, str | Mapping) or not isinstance(values, Iterable) or hasattr(type(values), "columns"):
@@ -222,17 +217,10 @@ def _resources(
 
 def _free_folder(folder: Folder) -> Path:
     path = Path(folder).expanduser().absolute()
-    check_output_folder(path)
-    if path.is_dir() and any(path.iterdir()):
-        raise OhaeError(f"{folder} is not empty, and nothing is overwritten: choose another folder")
+    check_new_folder(path)
     return path
 
 
 def _copy_model(source: Path, target: Path) -> None:
-    """The manifest goes last, since a folder with one is a whole model."""
-    target.mkdir(parents=True, exist_ok=True)
-    for path in sorted(source.iterdir(), key=lambda path: path.name == MANIFEST):
-        if path.is_dir():
-            copy_folder(path, target / path.name)
-        else:
-            shutil.copyfile(path, target / path.name)
+    with creating_folder(target) as copy:
+        copy_folder(source, copy)

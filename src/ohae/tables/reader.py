@@ -116,7 +116,7 @@ class Table:
                     cells[name] = as_text(fields.get(key))
                 late = late and [name for name in late if name not in fields]
                 yield Row(number, cells, lost)
-            if late:
+            if late and at:
                 spelt(header, late[0])
         if not quiet:
             warnings.log(self.name)

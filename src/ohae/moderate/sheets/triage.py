@@ -94,7 +94,9 @@ def sheet_for(
 ) -> Sheet:
     """The sheet that carries the table's columns, or only those to `keep`, and has a score for every output."""
     with naming(table.name):
-        text_column, *kept = (spelt(table.columns, name) for name in (column, *(keep or ())))
-    columns = [name for name in table.columns if not keep or name in (text_column, *kept)]
+        text_column = spelt(table.columns, column)
+    # A path into JSON need not be among the columns. Reading the rows refuses a name that the table lacks.
+    kept = [text_column, *(table.find(name) or name for name in keep)] if keep else table.columns
+    columns = [name for name in dict.fromkeys([*table.columns, *kept]) if name in kept]
     outputs = list(dict.fromkeys([detector.output, *detector.thresholds]))
     return Sheet(outputs, columns, text_column, language, mask, ("decided_by",) * bool(detector.lists) + notes)
