@@ -227,3 +227,10 @@ def test_a_path_into_json_can_be_kept():
 def test_calibrating_another_output_takes_its_own_labels():
     table = {"text": ["안녕하세요", "좋은 아침", "바보"], "label": ["not_toxic", "not_toxic", "toxic"]}
     assert ohae.calibrate(table, task="toxic").flag.recall["value"] == 1
+
+
+@pytest.mark.parametrize("label_column", [None, "label"])
+def test_the_models_own_answers_in_a_sheet_are_never_read_as_labels(label_column):
+    triage("sheet.jsonl")
+    with pytest.raises(ohae.OhaeError, match="fill in some verdicts"):
+        read_labelled("sheet.jsonl", LabelledLayout(label_column=label_column))

@@ -220,6 +220,8 @@ def _label_column(table: Table, layout: LabelledLayout, verdicts: Verdicts, may_
     if not layout.header or fold(label) not in (LABEL, *VERDICT_COLUMNS):
         return label
     labels, sheets = table.find(LABEL) if fold(label) == LABEL else None, table.find(*VERDICT_COLUMNS)
+    if sheets and table.find("scores") and table.find("flags"):
+        labels = None  # In a sheet of JSON Lines, `label` is the model's own answer.
     if labels and layout.label_column is not None:
         return labels
     if sheets and any(row.cells[sheets].strip() for row in table.rows([text], [sheets], quiet=True)):
