@@ -1,6 +1,7 @@
 """`ohae.load`, and the model that it returns."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from ohae.threads import limit_threads
 
 if TYPE_CHECKING:
     from ohae.explain.drawing.notebook import DrawnExplanation
+    from ohae.moderate.policy import Policy
     from ohae.tables import Format
 
 
@@ -28,16 +30,62 @@ class Model:
         ('word_filter', 0.5, {'hate': 0.5})
     """
 
-    def __init__(self, detector: Detector) -> None:
-        self._detector = detector
+    def __init__(self, detector: Detector, policy: "Policy | None" = None, surface: str | None = None) -> None:
+        self._own, self._policy = detector, policy
+        self._surfaces = policy.apply(detector) if policy else {}
+        self._surface = surface
+        if surface is not None:
+            self._on(surface)
+
+    @property
+    def _detector(self) -> Detector:
+        return self._on(None)
+
+    def _on(self, surface: str | None) -> Detector:
+        surface = self._surface if surface is None else surface
+        if self._policy:
+            return self._surfaces[self._policy.choose(surface)]
+        if surface is not None:
+            raise OhaeError(f"the surface {surface!r} is a section of a policy file, but no policy was given")
+        return self._own
 
     def __repr__(self) -> str:
-        return f"<ohae.Model {self.name!r}, threshold {self.threshold}>"
+        about = f"surfaces {', '.join(self.surfaces)}" if self._policy else f"threshold {self.threshold}"
+        return f"<ohae.Model {self.name!r}, {about}>"
 
     @property
     def name(self) -> str:
         """The folder or Hugging Face name that it was loaded from, the function's name, or "packaged"."""
-        return self._detector.name
+        return self._own.name
+
+    @property
+    def surfaces(self) -> list[str]:
+        """The names of its policy's sections. Empty if it has no policy."""
+        return list(self._surfaces)
+
+    def on(self, surface: str) -> "Model":
+        """The same model under another surface of its policy. Nothing is loaded again.
+
+        Args:
+            surface: One of `Model.surfaces`.
+
+        Returns:
+            A `Model`.
+
+        Raises:
+            OhaeError: If the policy has no such surface.
+
+        Example:
+            >>> import ohae, pathlib
+            >>> _ = pathlib.Path("policy.toml").write_text("chat.hate.review = 0.9\\nnames.hate.hide = 0.6")
+            >>> model = ohae.load(lambda texts: [0.7] * len(texts), policy="policy.toml")
+            >>> [model.on(surface).predict("흥")[0].action for surface in model.surfaces]
+            ['keep', 'hide']
+        """
+        self._on(surface)
+        chosen = copy(self)
+        chosen._surface = surface
+        return chosen
 
     @property
     def threshold(self) -> float:
@@ -50,7 +98,7 @@ class Model:
         return self._detector.thresholds
 
     def predict(
-        self, texts: Iterable[str], *, threshold: float | None = None, spans: bool = False, mask: bool = False
+        self, texts: Iterable[str], *, threshold: float | None = None, spans: bool = False, mask: bool = False, surface: str | None = None,
     ) -> list[Prediction]:
         """Score texts on all the model's outputs.
 
@@ -59,6 +107,7 @@ class Model:
             threshold: Replaces `Model.threshold` for this call. The other outputs keep their own.
             spans: Find the phrases behind each flag.
             mask: Find them, and also give each text with those phrases hidden by asterisks.
+            surface: The policy's surface for this call.
 
         Returns:
             A `Prediction` for each text, in order. An empty text has no score and no label.
@@ -76,7 +125,7 @@ class Model:
             >>> model.predict(["너는 정말 바보야!"], mask=True)[0].masked
             '너는 정말 ***!'
         """
-        detector = self._detector.at(threshold)
+        detector = self._on(surface).at(threshold)
         predictions = []
         for batch in in_batches(_as_texts(texts), lambda text: len(str(text))):
             scored = predict(detector, batch)
@@ -86,6 +135,35 @@ class Model:
                 scored = with_spans(detector, scored, mask)
             predictions += scored
         return predictions
+
+    def appeal(self, text: str) -> str:
+        """Write a short note in Korean, to answer the text's writer when they appeal.
+
+        Args:
+            text: The comment, of at most 10,000 characters.
+
+        Returns:
+            Plain text with the verdict, each flag's score and threshold, the words without which there would be no
+            flag, the policy and the model's version. It holds no logits and no path.
+
+        Raises:
+            OhaeError: If the text is empty or too long.
+
+        Example:
+            >>> import ohae
+            >>> model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.1 for text in texts])
+            >>> print(model.appeal("너는 정말 바보야"))
+            검토한 글: “너는 정말 바보야”
+            판정: 혐오 표현에 해당합니다.
+            혐오 표현 점수: 0.90 (기준: 0.50 이상)
+            근거가 된 표현: “바보야”
+            모델 버전: 알 수 없음
+            이 결과는 자동 분류 모델이 낸 것이며, 틀릴 수 있습니다.
+        """
+        from ohae.moderate.appeal import appeal_note, check_appealable, verdict_of
+
+        check_appealable(text)
+        return appeal_note(text, verdict_of(self._detector, text))
 
     @explaining_missing_library()
     def triage(
@@ -239,6 +317,8 @@ def load(
     *,
     hate_labels: Sequence[str] | None = None,
     task: str | None = None,
+    policy: str | PathLike[str] | None = None,
+    surface: str | None = None,
     quantise: bool = False,
     threads: int | None = None,
 ) -> Model:
@@ -250,6 +330,8 @@ def load(
         hate_labels: The model's labels that count as hate, where their names do not make that plain.
         task: The output of a saved model, such as "toxic", that gives `score` and `label`. For a model trained on
             BEEP!'s tasks it is "gender", "bias" or "hate".
+        policy: A TOML file of a site's thresholds, actions and lists, or an example: "children", "game" or "reviews".
+        surface: The section of the policy to follow. If there are several, name one here or in each call.
         quantise: Score in 8-bit integers on the CPU, which is quicker and a little less exact.
         threads: How many CPU threads the numeric libraries use, in the whole process. By default they keep to
             `OMP_NUM_THREADS` if it is set, and otherwise to a container's CPU limit.
@@ -259,7 +341,7 @@ def load(
 
     Raises:
         OhaeError: If the model is missing or damaged, lacks the label or task that was named, or needs the full
-            package.
+            package, or if the policy has a mistake.
 
     Example:
         >>> import ohae
@@ -268,7 +350,12 @@ def load(
         0.75
     """
     limit_threads(threads)
-    return Model(open_detector(model, hate_labels, task, quantise))
+    if policy is None:
+        return Model(open_detector(model, hate_labels, task, quantise), surface=surface)
+    from ohae.moderate.policy import read_policy
+
+    read = read_policy(policy)
+    return Model(open_detector(model, hate_labels, task, quantise), read, surface)
 
 
 def _is_table(texts: object) -> bool:

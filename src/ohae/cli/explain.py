@@ -4,12 +4,15 @@ import json
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ohae.cli.options import HateLabelsOption, TaskOption, ThresholdOption, model_and
+from ohae.cli.options import HateLabelsOption, PolicyOption, SurfaceOption, TaskOption, ThresholdOption, model_and
 from ohae.errors import OhaeError
+
+if TYPE_CHECKING:
+    from ohae.models.detector import Detector
 
 
 def explain(
@@ -28,6 +31,8 @@ def explain(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw into an .html, .png or .svg file.")] = None,
     note: Annotated[bool, typer.Option("--note", help="Print a short note in Korean, to answer an appeal.")] = False,
     threshold: ThresholdOption = None,
+    policy: PolicyOption = None,
+    surface: SurfaceOption = None,
     neighbours: Annotated[int, typer.Option(min=0, help="Tokens redrawn on each side. 0 is plain occlusion.")] = 10,
     samples: Annotated[int, typer.Option(min=0, help="Redrawn contexts for each phrase.")] = 10,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the contexts.")] = 0,
@@ -40,10 +45,19 @@ def explain(
     model, text = model_and("TEXT", arguments)
     if model is None and _is_model_folder(text):
         raise OhaeError(f"{text} is a model's folder: give the TEXT to explain after it")
+
+    def opened(name: str | None) -> "Detector":
+        from ohae.models.detector import open_detector
+        from ohae.moderate.policy import under_policy
+
+        return under_policy(open_detector(name, hate_labels, task), policy, surface).at(threshold)
+
     if note:
         if also or as_json or output:
             raise OhaeError("--note prints one model's note as plain text, so it takes no --also, --json or --output")
-        _print_note(model, text, hate_labels, task, threshold)
+        from ohae.api.model import Model
+
+        typer.echo(Model(opened(model)).appeal(text))
         return
 
     check_explainable(text)
@@ -54,12 +68,11 @@ def explain(
     from ohae.explain import hierarchy
     from ohae.explain.drawing.notebook import Drawing, check_drawable
     from ohae.explain.drawing.terminal import print_explanations
-    from ohae.models.detector import open_detector
 
     if output:
         check_drawable(output)
     explanations = []
-    for detector in [open_detector(name, hate_labels, task).at(threshold) for name in (model, *(also or ()))]:
+    for detector in list(map(opened, [model, *(also or ())])):
         if detector.sampler is None and neighbours and samples:
             typer.echo(f"{detector.name} has no context sampler, so it is explained by plain occlusion.", err=True)
         explanations.append(hierarchy.explain(detector, text, neighbours=neighbours, samples=samples, seed=seed))
@@ -78,17 +91,3 @@ def _is_model_folder(text: str) -> bool:
     with suppress(OSError):  # A comment may be too long for a file's name.
         return bool(text) and any(Path(text, name).is_file() for name in ("ohae.json", "config.json"))
     return False
-
-
-def _print_note(
-    model: str | None, text: str, hate_labels: list[str] | None, task: str | None, threshold: float | None
-) -> None:
-    from ohae.explain.settings import MAX_NOTE_CHARACTERS, check_explainable
-
-    check_explainable(text, MAX_NOTE_CHARACTERS)
-
-    from ohae.models.detector import open_detector
-    from ohae.moderate.appeal import appeal_note
-    from ohae.moderate.decision import verdict_of
-
-    typer.echo(appeal_note(text, verdict_of(open_detector(model, hate_labels, task).at(threshold), text)))

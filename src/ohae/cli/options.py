@@ -83,6 +83,11 @@ ThresholdOption = Annotated[
     float | None,
     typer.Option("--threshold", callback=_from_0_to_1, help="Flag scores of at least this. Default: the model's own."),
 ]
+PolicyOption = Annotated[
+    str | None,
+    typer.Option("--policy", metavar="FILE", help="A site's rules in TOML, or an example: children, game or reviews."),
+]
+SurfaceOption = Annotated[str | None, typer.Option("--surface", metavar="NAME", help="A section of the policy.")]
 ColumnOption = Annotated[
     str, typer.Option("--column", metavar="NAME", help="The column of texts. In JSON, a path such as snippet.text.")
 ]

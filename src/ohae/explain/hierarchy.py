@@ -11,7 +11,8 @@ from ohae.explain.contexts import DrawSettings
 from ohae.explain.settings import check_explainable, check_sampling
 from ohae.explain.soc import Occluder, SpanScorer, context_source, find_tokens, own_sentence
 from ohae.models.detector import Detector
-from ohae.moderate.decision import Verdict, verdict_of
+from ohae.models.levels import scores_of
+from ohae.moderate.appeal import Verdict, verdict_of
 from ohae.moderate.lists import listed_margins
 from ohae.text.normalise import Span
 
@@ -53,7 +54,8 @@ def explain(detector: Detector, text: str, *, neighbours: int = 10, samples: int
     levels = agglomerate(find_tokens(occluder, text), (0, len(text)), SpanScorer(occluder, text, draw))
     method: Literal["soc", "occlusion"] = "occlusion" if draw is own_sentence else "soc"
     verdict = verdict_of(detector, text)
-    return Explanation(text, verdict.findings[0].score, levels, method, detector.name, verdict=verdict)
+    score = float(scores_of(listed_margins(detector, [text]))[0])
+    return Explanation(text, score, levels, method, detector.name, verdict=verdict)
 
 
 def agglomerate(tokens: Sequence[Span], whole: Span, importances: Importances) -> list[list[Phrase]]:

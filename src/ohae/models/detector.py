@@ -17,10 +17,24 @@ from ohae.models.heads import TaskAsHate, hateful_columns, listed
 from ohae.models.levels import Decider, OutputSettings, scores_of
 from ohae.models.loading import PACKAGED, load_scorer, packaged_folder
 from ohae.models.protocol import Floats, Occlusions, Scorer
-from ohae.models.saved import MANIFEST, SAMPLER, Phrases, model_version, read_manifest
+from ohae.models.saved import MANIFEST, SAMPLER, model_version, read_manifest
 from ohae.outputs import HATE
+from ohae.text.phrases import Phrases
 
 ModelSource = str | PathLike[str] | ScoreFunction
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The section of a policy file that a detector is under."""
+
+    name: str
+    title: str
+    version: str
+    """The hash of the policy's files."""
+    actions: Mapping[str, str]
+    titles: Mapping[str, str]
+    """By flag, where the policy gives them."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,7 @@ class Detector:
     folder: Path | None = None
     version: str | None = None
     """A saved model's folder, and the hash of its manifests when it was opened."""
+    surface: Surface | None = None
 
     def __post_init__(self) -> None:
         every = {name: self.settings.get(name) or OutputSettings() for name in self.scorer.outputs}
@@ -178,5 +193,5 @@ def _open_saved(name: str, folder: Path, hate_labels: Sequence[str] | None, task
     elif hateful != [1]:
         raise OhaeError(f"the label {classes[0]!r} of {name} is its harmless one, so it cannot count as hate")
     sampler = (folder / SAMPLER).resolve() if (folder / SAMPLER).is_dir() else None
-    lists = Phrases(manifest.allow, manifest.block)
+    lists = Phrases(manifest.allow, manifest.block, manifest.block_as)
     return Detector(name, scorer, manifest.outputs, chosen, lists, sampler, folder.resolve(), model_version(folder))

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -27,15 +26,6 @@ _FORMER = "binary"
 Phrase = Annotated[StrictStr, Field(pattern=r"\S")]
 
 
-@dataclass(frozen=True)
-class Phrases:
-    allow: tuple[str, ...] = ()
-    block: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.allow or self.block)
-
-
 class Manifest(Settings):
     format_version: StrictInt = Field(ge=1)
     kind: str
@@ -46,7 +36,9 @@ class Manifest(Settings):
     allow: tuple[Phrase, ...] = ()
     """Phrases that never count."""
     block: tuple[Phrase, ...] = ()
-    """Phrases that always flag."""
+    """Phrases that always get the flag `blocked`."""
+    block_as: dict[str, tuple[Phrase, ...]] = Field(default_factory=dict)
+    """Phrases that always get another flag. Formats 1 and 2 took every blocked phrase for `hate`."""
     checksums: dict[str, str] = Field(default_factory=dict)
     """SHA-256 of the weights, by file. Format 1 has none."""
 
@@ -113,6 +105,8 @@ class _Stored(Manifest):
             "kind": exported if self.kind == "exported" else self.kind,
             "outputs": outputs | self.outputs,
             "tasks": {} if names else self.tasks,
+            "block": (),
+            "block_as": {HATE: self.block} if self.block else {},
             "combinations": [
                 each | {"task": names.get(str(each.get("task")), each.get("task"))} for each in combinations
             ],

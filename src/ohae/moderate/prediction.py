@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector, open_detector
 from ohae.models.heads import output_classes
-from ohae.models.levels import KEEP, Decision, scores_of
-from ohae.moderate.lists import listed_table, lists_of
+from ohae.models.levels import HIDE, KEEP, REVIEW, Decision, scores_of
+from ohae.moderate.lists import listed_table, settled_by
+from ohae.outputs import may_hide
 from ohae.text.normalise import normalise
+from ohae.text.phrases import Match
 
 T = TypeVar("T")
 
@@ -38,8 +40,8 @@ class FlaggedSpan:
     Attributes:
         start: Where it starts, in characters of the text as given.
         end: Where it ends, as in a slice.
-        task: The flagged output that it counts towards.
-        score: That output's score for the phrase when it is read alone.
+        task: The flag that it counts towards.
+        score: That output's score for the phrase when it is read alone. For a blocked phrase it is 1.
 
     Example:
         >>> import ohae
@@ -65,7 +67,8 @@ class Prediction:
             empty text.
         scores: Every output's score, by name. Empty for an empty text.
         flags: The outputs whose scores are at or over their thresholds. None is flagged without its parent.
-        action: `hide`, `review` or `keep`. It takes every output into account.
+            The flags of any block lists follow, and have no score.
+        action: `hide`, `review` or `keep`. It takes every output and list into account.
         decided_by: `block` if the text has a blocked phrase, and `allow` if an allowed phrase changed its flags.
         spans: The phrases behind the flags, if they were asked for.
         masked: The text with an asterisk for each letter of those phrases, if it was asked for.
@@ -123,10 +126,11 @@ def predict(detector: Detector, texts: Sequence[str], threshold: float | None = 
     if wrong := [text for text in texts if not isinstance(text, str)]:
         raise OhaeError(f'every text must be a string, but one is {wrong[0]!r}: give a missing text as ""')
     filled = [text for text in dict.fromkeys(texts) if has_content(text)]
-    table = scores_of(listed_table(detector, filled))
+    matches = list(map(detector.lists.find, filled)) if detector.lists else []
+    table = scores_of(listed_table(detector, filled, matches=matches))
     decisions = detector.decide(table)
+    decided = _apply_lists(detector, filled, matches, decisions)
     by_text = dict(zip(filled, zip(table.tolist(), decisions, strict=True), strict=True))
-    decided = _decided_by_lists(detector, filled, decisions) if detector.lists else {}
     outputs, chosen = detector.outputs, detector.output
     labels = output_classes(chosen)
 
@@ -154,7 +158,7 @@ def predict(detector: Detector, texts: Sequence[str], threshold: float | None = 
 
 
 def needs_a_look(prediction: Prediction) -> bool:
-    return bool(prediction.flags) or prediction.action != KEEP
+    return prediction.action != KEEP
 
 
 def has_content(text: str) -> bool:
@@ -167,13 +171,21 @@ def json_lines(rows: Iterable[Mapping[str, object]]) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join([_to_json(row) + "\n" for row in rows]))
 
 
-def _decided_by_lists(detector: Detector, texts: Sequence[str], decisions: Sequence[Decision]) -> dict[str, str]:
-    lists, decided = lists_of(detector.lists), dict(zip(texts, decisions, strict=True))
-    listed = {text: found for text in texts if (found := lists.find(text))}
-    allowed = [text for text, found in listed.items() if not found.blocked]
-    unlisted = detector.decide(scores_of(detector.margin_table(allowed)))
-    changed = [text for text, without in zip(allowed, unlisted, strict=True) if without.flags != decided[text].flags]
-    return dict.fromkeys(changed, ALLOW) | {text: BLOCK for text, found in listed.items() if found.blocked}
+def _apply_lists(
+    detector: Detector, texts: Sequence[str], matches: Sequence[Sequence[Match]], decisions: list[Decision]
+) -> dict[str, str]:
+    """Add the lists' own flags to `decisions`, and return the texts that a list decided."""
+    blocked = {row: {match.flag for match in found} - {None} for row, found in enumerate(matches) if found}
+    allowed = [row for row, flags in blocked.items() if not flags]
+    unlisted = detector.decide(scores_of(detector.margin_table([texts[row] for row in allowed]))) if allowed else []
+    decided = {texts[row]: ALLOW for row, without in zip(allowed, unlisted, strict=True) if without != decisions[row]}
+    chosen = detector.surface.actions if detector.surface else {}
+    for row in blocked.keys() - allowed:
+        own = [flag for flag in detector.lists.flags if flag in blocked[row] and not settled_by(detector, flag)]
+        actions = [decisions[row].action, *(chosen.get(flag, HIDE if may_hide(flag) else REVIEW) for flag in own)]
+        decisions[row] = Decision((*decisions[row].flags, *own), max(actions, key=(KEEP, REVIEW, HIDE).index))
+        decided[texts[row]] = BLOCK
+    return decided
 
 
 def in_batches(

@@ -52,6 +52,11 @@ def jamo_of(character: str) -> str:
     return _INITIALS[number // 588] + _VOWELS[number // 28 % 21] + _FINALS[number % 28]
 
 
+def keys_of(text: str) -> str:
+    """What comes out when it is typed with the keyboard left in Latin mode."""
+    return "".join(_KEYS.get(letter, letter) for character in text for letter in jamo_of(character))
+
+
 def digit_inside(word: str, rng: np.random.Generator) -> str:
     return _inserted(word, "1" if rng.random() < 0.4 else str(rng.integers(0, 100 if rng.random() < 0.2 else 10)), rng)
 
@@ -74,7 +79,7 @@ def split_jamo(word: str, rng: np.random.Generator) -> str:
 def latin_keyboard(word: str, rng: np.random.Generator) -> str:
     """As typed with the keyboard left in Latin mode: the whole word, or its first two syllables."""
     end = len(word) if rng.random() < 0.5 else 2
-    return "".join(_KEYS.get(letter, letter) for character in word[:end] for letter in jamo_of(character)) + word[end:]
+    return keys_of(word[:end]) + word[end:]
 
 
 def respelling(word: str, rng: np.random.Generator) -> str:

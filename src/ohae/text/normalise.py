@@ -17,12 +17,26 @@ _REPLACEMENTS: dict[int, str] = {
     **dict.fromkeys(map(ord, _INVISIBLE), ""),
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
+_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def normalise(text: str) -> str:
     """Compose Hangul, drop invisible characters, and replace those that break taggers and tokenizers."""
     return unicodedata.normalize("NFC", text.translate(_REPLACEMENTS))
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal would obey or a file could not hold."""
+    # Composing changes no glyph, but fonts and terminals draw loose jamo badly.
+    return unicodedata.normalize("NFC", "".join(map(_stand_in, text)))
+
+
+def _stand_in(character: str) -> str:
+    if character.isspace():
+        return " "
+    unsafe = unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff"
+    return "\ufffd" if unsafe or unicodedata.bidirectional(character) in _BIDI_CONTROLS else character
 
 
 def fingerprint(text: str) -> str:

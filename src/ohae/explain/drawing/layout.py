@@ -1,17 +1,16 @@
 """What every drawing of an explanation shares: its columns, its colours and its words."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from ohae.explain.hierarchy import Explanation, Phrase
+from ohae.text.normalise import printable
 
 LEGEND = "Red and + push towards hate, blue and − away from it, in logits. Tokens come first, then longer phrases."
 _METHODS = {"soc": "sampling and occlusion", "occlusion": "plain occlusion"}
 # Both ends are light enough for black text.
 _TOWARDS, _AWAY = (239, 106, 91), (86, 164, 223)
-_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 @dataclass(frozen=True)
@@ -54,17 +53,6 @@ def heading(explanation: Explanation) -> str:
     return f"{printable(explanation.model)}: score {explanation.score:.2f}, by {_METHODS[explanation.method]}"
 
 
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal would obey or a file could not hold."""
-    # Composing changes no glyph, but fonts and terminals draw loose jamo badly.
-    return unicodedata.normalize("NFC", "".join(map(_stand_in, text)))
-
-
-def _stand_in(character: str) -> str:
-    if character.isspace():
-        return " "
-    unsafe = unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff"
-    return "\ufffd" if unsafe or unicodedata.bidirectional(character) in _BIDI_CONTROLS else character
 
 
 def _signed(importance: float) -> str:

@@ -1,24 +1,20 @@
 """The phrases behind a flag, and the text with those phrases hidden."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from ohae.models.detector import Detector
 from ohae.models.levels import log_odds, scores_of
 from ohae.models.protocol import Floats
-from ohae.moderate.lists import listed_table, lists_of
 from ohae.moderate.prediction import FlaggedSpan, Prediction, in_batches
-from ohae.moderate.spans.search import Passage, Search, Trial, search
-from ohae.moderate.spans.words import masked, words_of
+from ohae.moderate.spans.search import Search, Steps, together
+from ohae.moderate.spans.words import blanked, masked, words_of
+from ohae.outputs import PROFANITY, ancestors
 from ohae.text.normalise import Span
-
-# Leaving out each word costs the square of a text's length, so a long text is searched in its worst passages only.
-_PASSAGE_WORDS = 32
-_PASSAGE_CHARACTERS = 400
-_MOST_PASSAGES = 32
 
 # A text that is scored again in another batch may differ in its last digits.
 _ROUNDING = 1e-4
@@ -26,133 +22,84 @@ _ROUNDING = 1e-4
 
 def with_spans(detector: Detector, predictions: Sequence[Prediction], mask: bool = False) -> list[Prediction]:
     """Fill each prediction's `spans` and, with `mask`, its `masked`. Only flagged texts cost any scoring."""
-    flagged = {each.text: _Flagged.of(detector, each) for each in predictions if each.flags}
-    searches = [(row, first, search(passage)) for row in flagged.values() for first, passage in row.passages(detector)]
-    for (row, first, _), falls in zip(searches, _run_together(detector, [each for *_, each in searches]), strict=True):
-        row.falls |= {first + place: fall for place, fall in falls.items()}
+    flagged = {each.text: each for each in predictions if each.flags}
+    spans: dict[str, list[FlaggedSpan]] = {}
+    thresholds = log_odds(list(detector.thresholds.values())) - _ROUNDING
 
-    phrases = {text: list(row.phrases()) for text, row in flagged.items()}
-    alone = [(text[start:end], ()) for text, found in phrases.items() for start, end, _ in found]
-    scores, outputs = iter(scores_of(_margins(detector, alone)).tolist()), list(detector.thresholds)
-    spans = {
-        text: [FlaggedSpan(start, end, outputs[output], next(scores)[output]) for start, end, output in found]
-        for text, found in phrases.items()
-    }
-    return [_filled(each, spans.get(each.text, []) if each.flags else [], mask) for each in predictions]
+    def find(prediction: Prediction) -> Steps[None]:
+        spans[prediction.text] = yield from _spans_of(detector, thresholds, prediction)
 
-
-@dataclass
-class _Flagged:
-    """A flagged text, and the words that have been chosen in it."""
-
-    text: str
-    words: list[Span]
-    blocked: set[int]
-    margins: Floats
-    limits: Floats
-    preferred: int
-    """The flagged output that a phrase is put down to, unless it does much more for another."""
-    falls: dict[int, Floats] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, detector: Detector, prediction: Prediction) -> "_Flagged":
-        text, flags, outputs = prediction.text, prediction.flags, list(detector.thresholds)
-        margins, thresholds = log_odds([[prediction.scores[o] for o in outputs], list(detector.thresholds.values())])
-        limits = np.where([output in flags for output in outputs], np.minimum(thresholds, margins) - _ROUNDING, np.inf)
-        words, blocked = words_of(text), set[int]()
-        if detector.lists and (listed := lists_of(detector.lists).find(text)):
-            allowed = {at for start, end in listed.allowed for at in range(start, end)}
-            words = _covering([word for word in words if not allowed.issuperset(range(*word))], listed.blocked)
-            ends = [end for _, end in words]
-            blocked = {bisect_left(ends, end) for _, end in listed.blocked}
-        preferred = outputs.index(detector.output if detector.output in flags else flags[0])
-        return cls(text, words, blocked, margins, limits, preferred)
-
-    def passages(self, detector: Detector) -> list[tuple[int, Passage]]:
-        """The passages to search, each with the place of its first word."""
-        runs = list(_runs(self.words))
-        if len(runs) == 1 and len(self.text) <= _PASSAGE_CHARACTERS:
-            known = None if self.blocked else self.margins
-            return [(0, Passage(self.text, self.words, sorted(self.blocked), self.limits, known))]
-        parts = [self._part(run) for run in runs]
-        margins = _margins(detector, [part.occluding([]) for part in parts])
-        excess = (margins - self.limits).max(axis=1)
-        worst = np.argsort(-excess, kind="stable")[:_MOST_PASSAGES].tolist()
-        if flagged_alone := [index for index in worst if excess[index] >= 0]:
-            return [(runs[index].start, replace(parts[index], margins=margins[index])) for index in flagged_alone]
-        # No part is flagged alone, so the worst must make up for all that the whole is over by.
-        return [
-            (runs[i].start, replace(parts[i], margins=margins[i], limits=margins[i] - (self.margins - self.limits)))
-            for i in ([] if self.blocked else worst[:1])
-        ]
-
-    def phrases(self) -> Iterator[tuple[int, int, int]]:
-        """The start, end and output of each run of chosen words that only a space separates."""
-        runs: list[list[int]] = []
-        for place in sorted(self.blocked | self.falls.keys()):
-            if runs and self.text[self.words[runs[-1][-1]][1] : self.words[place][0]] == " ":
-                runs[-1].append(place)
-            else:
-                runs.append([place])
-        for run in runs:
-            output = self.preferred
-            if self.blocked.isdisjoint(run):
-                falls = np.where(np.isfinite(self.limits), sum(self.falls[place] for place in run), -np.inf)
-                output = int(falls.argmax()) if falls.max() > max(2 * falls[output], 0) else output
-            yield self.words[run[0]][0], self.words[run[-1]][1], output
-
-    def _part(self, run: range) -> Passage:
-        start, end = self.words[run[0]][0], self.words[run[-1]][1]
-        words = [(low - start, high - start) for low, high in self.words[run.start : run.stop]]
-        blocked = [place - run.start for place in run if place in self.blocked]
-        return Passage(self.text[start:end], words, blocked, self.limits, None)
+    steps = together(list(map(find, flagged.values())))
+    with suppress(StopIteration):
+        texts = next(steps)
+        while True:
+            texts = steps.send(_margins(detector, texts))
+    return [_filled(each, spans.get(each.text, []), mask) for each in predictions]
 
 
-def _runs(words: Sequence[Span]) -> Iterator[range]:
-    first = 0
-    for place, (_, end) in enumerate(words):
-        if place > first and (place - first == _PASSAGE_WORDS or end - words[first][0] > _PASSAGE_CHARACTERS):
-            yield range(first, place)
-            first = place
-    if words:
-        yield range(first, len(words))
+def _spans_of(detector: Detector, thresholds: Floats, prediction: Prediction) -> Steps[list[FlaggedSpan]]:
+    text, scored, outputs = prediction.text, prediction.scores, detector.outputs
+    blocked, unlisted = _apart_from_lists(detector, text)
+    # A flag that only came with a child's, or that goes with its parent's, need not be cleared by itself.
+    reached = {name for name in outputs if name in prediction.flags and scored[name] >= detector.settings[name].threshold}
+    causes = {name for name in reached if name == detector.output or reached.isdisjoint(ancestors(name))}
+    if not causes:
+        return blocked
+    limits = np.where([name in causes for name in outputs], thresholds, np.inf)
+    search = Search(unlisted, words_of(unlisted), limits, np.where(np.array(outputs) == PROFANITY, thresholds, np.inf))
+    yield from search.run()
+
+    phrases = list(_phrases(text, search))
+    scores = scores_of((yield [text[start:end] for (start, end), _ in phrases])) if phrases else []
+    flagged = [column for column, name in enumerate(outputs) if name in causes]
+    preferred = outputs.index(detector.output) if detector.output in causes else flagged[0]
+    found = []
+    for (span, falls), alone in zip(phrases, scores, strict=True):
+        # A phrase is put down to the preferred output, unless it does much more for another.
+        most = max(flagged, key=falls.__getitem__)
+        column = most if falls[most] > max(2 * falls[preferred], 0) else preferred
+        found.append(FlaggedSpan(*span, outputs[column], float(alone[column])))
+    return sorted([*blocked, *found], key=lambda span: span.start)
 
 
-def _covering(words: Sequence[Span], phrases: Sequence[Span]) -> list[Span]:
-    """The words, with each phrase and the words that it touches joined into one."""
-    joined: list[Span] = []
-    for start, end in sorted([*words, *phrases]):
-        if joined and start < joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+def _apart_from_lists(detector: Detector, text: str) -> tuple[list[FlaggedSpan], str]:
+    """The spans of what is blocked, and the text without them or what is allowed. A phrase takes its whole words."""
+    if not (matches := detector.lists.find(text)):
+        return [], text
+    words = words_of(text)
+    starts, ends = [start for start, _ in words], [end for _, end in words]
+    found = []
+    for (start, end), flag, is_pattern in matches:
+        if flag:
+            touched = [] if is_pattern else words[bisect_right(ends, start) : bisect_left(starts, end)]
+            found.append((min([start, *(low for low, _ in touched)]), max([end, *(high for _, high in touched)]), flag))
+    blocked: list[FlaggedSpan] = []
+    for start, end, flag in sorted(found):
+        if blocked and start < blocked[-1].end:
+            blocked[-1] = replace(blocked[-1], end=max(end, blocked[-1].end))
         else:
-            joined.append((start, end))
-    return joined
+            blocked.append(FlaggedSpan(start, end, flag, 1.0))
+    return blocked, blanked(text, [*(match.span for match in matches), *((each.start, each.end) for each in blocked)])
 
 
-def _run_together(detector: Detector, searches: Sequence[Search]) -> list[dict[int, Floats]]:
-    """Each search's result. A round scores the next trials of all that are not finished."""
-    results: list[dict[int, Floats]] = [{} for _ in searches]
-    answers: dict[int, Floats | None] = dict.fromkeys(range(len(searches)))
-    while answers:
-        asked: dict[int, list[Trial]] = {}
-        for index, answer in answers.items():
-            try:
-                asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
-            except StopIteration as finished:
-                results[index] = finished.value
-        margins, done = _margins(detector, [trial for trials in asked.values() for trial in trials]), 0
-        answers = {index: margins[done : (done := done + len(trials))] for index, trials in asked.items()}
-    return results
+def _phrases(text: str, search: Search) -> Iterator[tuple[Span, Floats]]:
+    """Each run of chosen words that only a space separates, with the sum of their falls."""
+    runs: list[list[int]] = []
+    for place in sorted(search.chosen):
+        if runs and text[search.words[runs[-1][-1]][1] : search.words[place][0]] == " ":
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    for run in runs:
+        yield (search.words[run[0]][0], search.words[run[-1]][1]), np.sum([search.chosen[at] for at in run], axis=0)
 
 
-def _margins(detector: Detector, trials: Sequence[Trial]) -> Floats:
-    """A row for each trial, and a column for each output."""
-    tables = [np.empty((0, len(detector.outputs)))]
-    for batch in in_batches(trials, lambda trial: len(trial[0])):
-        texts, occluded = [text for text, _ in batch], [spans for _, spans in batch]
-        tables.append(listed_table(detector, texts, occluded if any(occluded) else None))
+def _margins(detector: Detector, texts: Sequence[str]) -> Floats:
+    """A row for each text, and a column for each output. A text that many searches ask for is scored once."""
+    rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    tables = [detector.margin_table(batch) for batch in in_batches(rows, len)] or [detector.margin_table([])]
     # Beyond this, a prediction's score no longer tells its margin.
-    return np.concatenate(tables).clip(*log_odds([0.0, 1.0]))
+    return np.concatenate(tables).clip(*log_odds([0.0, 1.0]))[[rows[text] for text in texts]]
 
 
 def _filled(prediction: Prediction, spans: list[FlaggedSpan], mask: bool) -> Prediction:

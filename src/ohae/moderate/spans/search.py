@@ -1,113 +1,174 @@
-"""The fewest words of a short passage whose hiding clears its flags."""
+"""The words of a flagged text whose hiding clears its flags, found in time that is in proportion to its length.
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+A search is a generator. It yields texts and is sent a row of margins for each, so that one call of the model serves
+many searches.
+"""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
 from ohae.models.protocol import Floats
-from ohae.moderate.spans.words import is_lone_letter, masked, plain_names
+from ohae.moderate.spans.words import blanked, is_lone_letter, passages_of, plain_names
 from ohae.text.normalise import Span
 
-Trial = tuple[str, Sequence[Span]]
-"""A text to score, and the spans to occlude in it."""
-Search = Generator[list[Trial], Floats, dict[int, Floats]]
-"""Yields trials and is sent a row of margins for each, so that one call of the model serves many searches.
+T = TypeVar("T")
+Steps = Generator[list[str], Floats, T]
 
-It returns the chosen words by their places, each with the fall in every output's margin when it alone is hidden.
-"""
-
-_MOST_WORDS = 10
-_MOST_FOR_ASTERISKS = 3
-_MOST_PUT_BACK = 4
+_RUN = 3  # Passages that a model may read together.
+_RETRIED = 3
+# Among the many sentences of a long post, a polite one may be over a limit by this much in log-odds.
+_CHANCE = 1.0
+# A word that does less than this share of what the worst word does is no cause of the flag.
+_LEAST_SHARE = 0.25
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A flagged text, or a part of a long one."""
+def together(searches: Sequence[Steps[T]]) -> Steps[list[T]]:
+    """Each round asks for the next texts of all the searches that are not finished."""
+    results: dict[int, T] = {}
+    answers: dict[int, Floats | None] = dict.fromkeys(range(len(searches)))
+    while answers:
+        asked: dict[int, list[str]] = {}
+        for index, answer in answers.items():
+            try:
+                asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
+            except StopIteration as finished:
+                results[index] = finished.value
+        if not asked:
+            break
+        margins, done = (yield [text for texts in asked.values() for text in texts]), 0
+        answers = {index: margins[done : (done := done + len(texts))] for index, texts in asked.items()}
+    return [results[index] for index in range(len(searches))]
+
+
+@dataclass
+class Search:
+    """Words go by their places in `words`."""
 
     text: str
     words: list[Span]
-    blocked: list[int]
-    """The places of the words that the block list flags. They are hidden from the start."""
     limits: Floats
-    """The margin that each output must get under. It is infinite for one that has no flag."""
-    margins: Floats | None
-    """Those of the passage with its blocked words hidden, if they are known."""
+    """The margin that each output must get under. It is infinite for one whose flag need not be cleared."""
+    swearing: Floats
+    """The same for a swear word: infinite but for `profanity`."""
+    chosen: dict[int, Floats] = field(default_factory=dict)
+    """The words to hide, each with the fall that it brings in every output's margin."""
 
-    def occluding(self, places: Sequence[int]) -> Trial:
-        return self.text, [self.words[place] for place in sorted({*self.blocked, *places})]
+    def run(self) -> Steps[None]:
+        self._spelt = [self.text[start:end] for start, end in self.words]
+        self._names = plain_names(self._spelt)
+        if self._names.issuperset(range(len(self.words))):
+            return
+        margins = yield [self.text, "", *self._spelt]
+        whole, nothing, self._alone = margins[0], margins[1], margins[2:]
+        if self._excess(whole) < 0:
+            return
+        self._offensive = set(np.flatnonzero(self._excess(self._alone) >= 0).tolist()) - self._names
+        yield from self._choose_swear_words(nothing)
 
-    def masking(self, places: Sequence[int]) -> Trial:
-        return masked(self.text, list(self.occluding(places)[1])), ()
+        passages = passages_of(self.text, self.words)
+        if len(passages) == 1:
+            [rest] = (yield [self._showing(passages[0])]) if self.chosen else [whole]
+            yield from self._clear(passages[0], rest, self.limits)
+            return
+        margins = yield list(map(self._showing, passages))
+        flagged = [(each, row) for each, row in zip(passages, margins, strict=True) if self._excess(row) >= 0]
+        has_insult = bool(self.chosen) or any(self._offensive.intersection(each) for each, _ in flagged)
+        chance = _CHANCE * has_insult
+        yield from together([self._clear(each, row, self.limits, chance) for each, row in flagged])
+        yield from self._clear_runs(passages, chance)
+        if not self.chosen:
+            # No part is flagged alone, so the worst must make up for all that the whole is over by.
+            worst = int(self._excess(margins).argmax())
+            yield from self._clear(passages[worst], margins[worst], margins[worst] - (whole - self.limits))
 
-    def clear(self, margins: Floats) -> bool:
-        return bool((margins < self.limits).all())
+    def _choose_swear_words(self, nothing: Floats) -> Steps[None]:
+        """Those that are flagged both alone and between their neighbours, whether or not the flags need them."""
+        suspects = sorted(set(np.flatnonzero((self._alone >= self.swearing).any(axis=1)).tolist()) - self._names)
+        if suspects:
+            margins = yield [self._showing(range(max(at - 1, 0), min(at + 2, len(self.words)))) for at in suspects]
+            swears = [at for at, row in zip(suspects, margins, strict=True) if (row >= self.swearing).any()]
+            self.chosen |= {at: self._alone[at] - nothing for at in swears}
 
+    def _clear_runs(self, passages: Sequence[range], chance: float) -> Steps[None]:
+        """Deal with what only several passages say together. Runs that are searched at once do not overlap."""
+        for first in range(_RUN):
+            if self.chosen and self._excess((yield [self._showing(range(len(self.words)))])[0]) < chance:
+                return
+            starts = range(first, max(len(passages) - _RUN + 1, 1), _RUN)
+            runs = [range(passages[at].start, passages[at : at + _RUN][-1].stop) for at in starts]
+            margins = yield list(map(self._showing, runs))
+            flagged = [(run, row) for run, row in zip(runs, margins, strict=True) if self._excess(row) >= chance]
+            yield from together([self._clear(run, row, self.limits, chance) for run, row in flagged])
 
-def search(passage: Passage) -> Search:
-    """Rank the words by leaving each out, hide them in that order until the flags clear, and put back the needless."""
-    margins = passage.margins
-    if margins is None:
-        [margins] = yield [passage.occluding([])]
-    free = [place for place in range(len(passage.words)) if place not in passage.blocked]
-    words = [passage.text[start:end] for start, end in passage.words]
-    names = plain_names(words)
-    if passage.clear(margins) or (names.issuperset(free) and not passage.blocked) or not free:
-        return {}
+    def _clear(self, passage: range, margins: Floats, limits: Floats, chance: float = 0) -> Steps[None]:
+        """Hide the word that does most, again and again, until the passage is under its limits.
 
-    falls = margins - (yield [passage.occluding([place]) for place in free])
-    # The outputs that are furthest over their limits count most.
-    excess = np.maximum(margins - passage.limits + 1, 0)
-    gains = dict(zip(free, (falls @ excess).tolist(), strict=True))
-    order = sorted(free, key=lambda place: -gains[place] / len(words[place]) ** 0.5)
-    if len(free) > 1 and not falls[:, excess > 0].any():
-        # A word filter is unmoved by hiding one of two insults, but knows each of them alone.
-        alone = yield [(words[place], ()) for place in free]
-        order = [free[index] for index in np.argsort(-(alone @ excess), kind="stable")]
-    if not passage.blocked:
-        # Hiding 여자는 may well clear the flag, but it leaves the attack.
-        order.insert(0, order.pop(next(index for index, place in enumerate(order) if place not in names)))
+        Within `chance` of them, only a word that is flagged alone may go. A word's copies go with it, since a model
+        may not miss one of them.
+        """
+        copies: dict[str, list[int]] = {}
+        for place in passage:
+            if place not in self.chosen:
+                copies.setdefault(self._spelt[place], []).append(place)
+        left = {places[0]: places for places in copies.values()}
+        picked: dict[int, Floats] = {}
+        gains: dict[int, float] = {}
 
-    chosen = yield from _enough(passage, order, margins - falls[free.index(order[0])])
-    if chosen is None:
-        chosen = [order[0], *(place for place in order[1:_MOST_WORDS] if gains[place] >= gains[order[0]] / 4 > 0)]
-    chosen = _with_spaced_letters(chosen, words, gains)
-    return {place: falls[free.index(place)] for place in chosen}
+        def without(words: Iterable[int]) -> str:
+            return self._showing(passage, [place for word in words for place in copies[self._spelt[word]]])
 
+        while (excess := (margins - limits).max()) >= 0:
+            # Hiding 여자는 may well clear the flag, but it leaves the attack.
+            names_too = bool(picked) or not self.chosen.keys().isdisjoint(passage)
+            free = [w for w in left if (names_too or w not in self._names) and (excess >= chance or w in self._offensive)]
+            if picked:
+                # The likeliest are tried again. One insult may have masked another, which is then known alone.
+                by_gain = sorted(free, key=lambda word: -gains.get(word, np.inf))
+                by_itself = sorted(free, key=lambda word: -self._excess(self._alone[word]))
+                free = list(dict.fromkeys(by_gain[:_RETRIED] + by_itself[:_RETRIED]))
+            if not free:
+                break
+            after = yield [without([*picked, word]) for word in free]
+            # The outputs that are furthest over their limits count most.
+            weights = np.maximum(margins - limits + 1, 0)
+            weights /= weights.sum()
+            gains |= dict(zip(free, ((margins - after) @ weights).tolist(), strict=True))
+            worth = {w: gains[w] / len(self._spelt[w]) ** 0.5 + self._alone[w] @ weights / 10 for w in free}
+            if not (useful := [word for word in free if gains[word] > 0 or word in self._offensive]):
+                break
+            best = max(useful, key=worth.__getitem__)
+            picked[best], margins = margins - after[free.index(best)], after[free.index(best)]
+            del left[best]
 
-def _enough(
-    passage: Passage, order: list[int], after_first: Floats
-) -> Generator[list[Trial], Floats, list[int] | None]:
-    """Words that clear the flags, starting with the first in `order`. None if no few of them do."""
-    count, margins = 1, after_first
-    while not passage.clear(margins):
-        if count == min(len(order), _MOST_WORDS):
-            return None
-        count += 1
-        [margins] = yield [passage.occluding(order[:count])]
+        if excess >= 0 and picked:
+            least = _LEAST_SHARE * max(gains[word] for word in picked)
+            picked = {word: fall for word, fall in picked.items() if gains[word] >= least or word in self._offensive}
+        else:
+            for word in list(picked)[-2:0:-1]:
+                if word not in self._offensive and ((yield [without(picked.keys() - {word})])[0] < limits).all():
+                    del picked[word]
+        for word, fall in picked.items():
+            self.chosen |= dict.fromkeys([*copies[self._spelt[word]], *self._spaced_letters(word, gains)], fall)
 
-    # Asterisks are not the same as nothing. If no few more words make up for them, the model flags the asterisks.
-    for more in range(count, min(count + _MOST_FOR_ASTERISKS, len(order)) + 1):
-        if passage.clear((yield [passage.masking(order[:more])])[0]):
-            break
-    else:
-        return order[:count]
+    def _spaced_letters(self, word: int, gains: dict[int, float]) -> list[int]:
+        """Hiding one letter of 바 보 clears the flag, but the word is both."""
+        whole = [word] if is_lone_letter(self._spelt[word]) else []
+        for place in whole:
+            for beside in {place - 1, place + 1}.difference(whole):
+                if gains.get(beside, 0) >= gains[word] / 2 > 0 and is_lone_letter(self._spelt[beside]):
+                    whole.append(beside)
+        return whole
 
-    chosen = order[:more]
-    for place in order[1 : more - 1][::-1][:_MOST_PUT_BACK]:
-        fewer = [each for each in chosen if each != place]
-        if passage.clear((yield [passage.masking(fewer)])[0]) and passage.clear((yield [passage.occluding(fewer)])[0]):
-            chosen = fewer
-    return chosen
+    def _showing(self, passage: range, hidden: Iterable[int] = ()) -> str:
+        """The passage with the marks that end it, less the chosen words and the `hidden` ones."""
+        start = self.words[passage.start][0] if passage.start else 0
+        end = self.words[passage.stop][0] if passage.stop < len(self.words) else len(self.text)
+        places = sorted({*hidden, *(place for place in passage if place in self.chosen)})
+        return blanked(self.text[start:end], [(self.words[at][0] - start, self.words[at][1] - start) for at in places])
 
-
-def _with_spaced_letters(chosen: list[int], words: list[str], gains: dict[int, float]) -> list[int]:
-    """Hiding one letter of 바 보 clears the flag, but the word is both."""
-    whole = list(chosen)
-    for place in whole:
-        for beside in (place - 1, place + 1):
-            counts = beside not in whole and gains.get(beside, 0) >= gains[place] / 2 > 0
-            if counts and is_lone_letter(words[place]) and is_lone_letter(words[beside]):
-                whole.append(beside)
-    return whole
+    def _excess(self, margins: Floats) -> Floats:
+        excess: Floats = (margins - self.limits).max(axis=-1)
+        return excess
