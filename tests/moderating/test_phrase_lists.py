@@ -24,12 +24,16 @@ def test_a_prediction_says_when_a_list_decided_it(site):
         unicodedata.normalize("NFD", "그 바보  온달"): ([], "allow"),
         "바보 온달을 읽은 바보": (["toxic"], None),
         "여기가 시발점이다": ([], None),
-        "시발점에서 시\u200b발": (["hate", "toxic"], "block"),
-        "get FREE coins": (["hate", "toxic"], "block"),
+        "시발점에서 시\u200b발": (["blocked"], "block"),
+        "get FREE coins": (["blocked"], "block"),
         "안녕": ([], None),
     }
     assert {row.text: (row.flags, row.decided_by) for row in site.predict(expected.keys())} == expected
-    assert [row.score for row in site.predict(["시발", "시발점!"])] == [1, 0]
+    assert site.predict("시발")[0].scores == ohae.load().predict("시발")[0].scores
+    assert [(row.action, row.score == 0) for row in site.predict(["시발", "시발점!"])] == [
+        ("hide", False),
+        ("keep", True),
+    ]
     assert ["decided_by" in row.as_dict() for row in site.predict(["시발", "안녕"])] == [True, False]
 
 

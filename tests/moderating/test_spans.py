@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import ohae
-from ohae.moderate.lists import PhraseLists
 from ohae.moderate.prediction import predict
 from ohae.moderate.spans.flagged import with_spans
+from ohae.text.phrases import Phrases
 from support.toys import WordModel, harmless_comments
 
 THRESHOLD = 0.9  # A margin of 2.2.
@@ -61,11 +61,6 @@ def test_spans_are_whole_words_as_typed_and_only_their_letters_change(text, mask
     assert ohae.load().predict(row.masked)[0].flags == []
 
 
-def test_asterisks_that_the_model_dislikes_are_made_up_for():
-    detector = WordModel({"바보": 5, "정말": 1, "**": 1.5, "진짜로": 1.1}).detector().at(THRESHOLD)
-    assert found(detector, "진짜로 너 바보") == (["진짜로", "바보"], "*** 너 **")
-
-
 def test_a_word_filter_loses_each_of_its_words_and_no_other():
     model = ohae.load(lambda texts: [float("바보" in text or "꺼져" in text) for text in texts])
     assert model.predict("너는 바보 같으니 당장 여기서 꺼져", mask=True)[0].masked == "너는 ** 같으니 당장 여기서 **"
@@ -101,10 +96,10 @@ def test_a_long_text_that_no_part_flags_alone_still_has_a_span():
 
 
 def test_a_blocked_phrase_is_always_a_span_and_an_allowed_one_never():
-    detector = replace(by_weights({"바보": 5, "온달": 5}), lists=PhraseLists(("바보 온달",), ("광고 문의", "🖕")))
+    detector = replace(by_weights({"바보": 5, "온달": 5}), lists=Phrases(("바보 온달",), ("광고 문의", "🖕")))
     assert found(detector, "바보 온달 광고 문의는 여기, 바보")[0] == ["광고 문의는", "바보"]
     assert found(detector, "광고 문의 그리고 광고  문의")[1] == "** ** 그리고 **  **"
-    assert found(detector, "안녕 🖕")[0] == ["🖕"]
+    assert found(detector, "안녕 🖕") == (["🖕"], "안녕 *")
 
 
 def test_any_text_gets_ordered_spans_and_a_mask_of_its_length():

@@ -9,7 +9,6 @@ from pathlib import Path
 from ohae.api.model import Model
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector, ModelSource, open_detector
-from ohae.moderate.lists import PhraseLists
 from ohae.moderate.prediction import has_content
 from ohae.moderate.site_model import check_site_model, write_site_model
 from ohae.moderate.site_thresholds import Calibration, check_rates, set_thresholds
@@ -121,11 +120,11 @@ def with_lists(detector: Detector, allow: Iterable[str], block: Iterable[str]) -
     if both := allowed.keys() & blocked.keys():
         raise OhaeError(f"{allowed[min(both)]!r} cannot be both allowed and blocked")
 
-    def joined(saved: Iterable[str], added: dict[str, str], moved: dict[str, str]) -> tuple[str, ...]:
-        return tuple(phrase for key, phrase in (_phrases(saved) | added).items() if key not in moved)
+    def joined(saved: Iterable[object], added: dict[str, str], moved: dict[str, str]) -> tuple[str, ...]:
+        return tuple(phrase for key, phrase in (_phrases(map(str, saved)) | added).items() if key not in moved)
 
     saved = detector.lists
-    lists = PhraseLists(joined(saved.allow, allowed, blocked), joined(saved.block, blocked, allowed))
+    lists = replace(saved, allow=joined(saved.allow, allowed, blocked), block=joined(saved.block, blocked, allowed))
     return replace(detector, lists=lists)
 
 

@@ -98,7 +98,13 @@ class Model:
         return self._detector.thresholds
 
     def predict(
-        self, texts: Iterable[str], *, threshold: float | None = None, spans: bool = False, mask: bool = False, surface: str | None = None,
+        self,
+        texts: Iterable[str],
+        *,
+        threshold: float | None = None,
+        spans: bool = False,
+        mask: bool = False,
+        surface: str | None = None,
     ) -> list[Prediction]:
         """Score texts on all the model's outputs.
 
@@ -190,7 +196,7 @@ class Model:
             column: The column of texts.
             keep: The other columns to carry through. The default is all of them.
             sort: Put the worst rows first.
-            only_flagged: Leave out the rows that have no flag and need no review.
+            only_flagged: Leave out the rows whose action is `keep`.
             mask: Add a column of the texts with their phrases hidden.
             language: The language of the headings, "en" or "ko".
             threshold: Replaces `Model.threshold` for this call.

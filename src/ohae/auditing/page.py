@@ -13,7 +13,8 @@ from ohae.auditing.probes import PROBES
 from ohae.auditing.wording import Wording, percent
 from ohae.corpora.published import CORPORA
 from ohae.explain.drawing import html as explanation_html
-from ohae.explain.drawing.layout import LEGEND, printable
+from ohae.explain.drawing.layout import LEGEND
+from ohae.text.normalise import printable
 
 
 def render(

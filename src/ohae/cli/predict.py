@@ -2,7 +2,7 @@
 
 import errno
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -33,13 +33,13 @@ def predict(
         Path | None, typer.Option(metavar="FILE", help="Write a sheet to work from: .xlsx, .csv or .jsonl.")
     ] = None,
     sort: Annotated[bool, typer.Option("--sort", help="Put the worst rows first.")] = False,
-    only_flagged: Annotated[
-        bool, typer.Option("--only-flagged", help="Leave out rows that have no flag and need no review.")
-    ] = False,
+    only_flagged: Annotated[bool, typer.Option("--only-flagged", help="Leave out rows whose action is keep.")] = False,
     spans: Annotated[bool, typer.Option("--spans", help="Add the phrases behind each flag.")] = False,
     mask: Annotated[bool, typer.Option("--mask", help="Add them, and the text with those phrases hidden.")] = False,
     language: options.LanguageOption = "en",
     threshold: options.ThresholdOption = None,
+    policy: options.PolicyOption = None,
+    surface: options.SurfaceOption = None,
     encoding: options.EncodingOption = "utf-8",
     sheet: options.SheetOption = None,
     format: options.FormatOption = None,
@@ -54,7 +54,8 @@ def predict(
         limit_threads(threads)
     kept = {} if output else _columns_by_key(keep or [])
     spans = spans or output is not None
-    job = _Job(model, tuple(hate_labels or ()), task, threshold, column, kept, quantise, spans, mask, only_flagged)
+    opening = model, tuple(hate_labels or ()), task, quantise, policy, surface
+    job = _Job(opening, threshold, column, kept, spans, mask, only_flagged)
     if output is None:
         if language != "en":
             raise OhaeError("--language is for a sheet's headings, so it needs --output")
@@ -85,13 +86,11 @@ def predict(
 class _Job:
     """From rows to what is printed. It holds the model's name, not the model, so it can be sent to another process."""
 
-    model: str | None
-    hate_labels: tuple[str, ...]
-    task: str | None
+    opening: tuple[Hashable, ...]
+    """The arguments of `open_once`."""
     threshold: float | None
     column: str
     kept: dict[str, str]
-    quantise: bool = False
     spans: bool = False
     mask: bool = False
     only_flagged: bool = False
@@ -99,7 +98,7 @@ class _Job:
     def detector(self) -> "Detector":
         from ohae.moderate.prediction import open_once
 
-        return open_once(self.model, self.hate_labels, self.task, self.quantise).at(self.threshold)
+        return open_once(*self.opening).at(self.threshold)
 
     def predictions(self, texts: Sequence[str]) -> list["Prediction"]:
         from ohae.moderate.prediction import predict

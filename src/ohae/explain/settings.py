@@ -11,21 +11,19 @@ from ohae.text.normalise import normalise
 
 MAX_CHARACTERS = 300
 """The work grows with the square of the length: more spans, each scored on a longer text."""
-MAX_NOTE_CHARACTERS = 10_000
-"""A note needs only the spans, which cost far less."""
 MAX_SAMPLES = 1000
 _LARGEST_SEED = 2**64 - 1
 
 
-def check_explainable(text: str, longest: int = MAX_CHARACTERS) -> None:
+def check_explainable(text: str) -> None:
     if not isinstance(text, str):
         raise OhaeError(f"the text to explain must be one string, not {type(text).__name__}")
     composed = normalise(text)
     if not composed.strip():
         raise OhaeError("the text is empty, so there is nothing to explain")
-    if len(composed) > longest:
+    if len(composed) > MAX_CHARACTERS:
         raise OhaeError(
-            f"the text has {len(composed):,} characters, and at most {longest:,} can be explained: "
+            f"the text has {len(composed):,} characters, and at most {MAX_CHARACTERS:,} can be explained: "
             "explain one sentence at a time"
         )
 

@@ -29,9 +29,6 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these, but some readers end a line at them, terminals obey them, and UTF-8 has no lone surrogates.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
-open_once = lru_cache(maxsize=1)(open_detector)
-"""For a process that is handed batch after batch."""
-
 
 @dataclass(frozen=True)
 class FlaggedSpan:
@@ -118,6 +115,24 @@ class Prediction:
         if self.masked is not None:
             fields["masked"] = self.masked
         return fields
+
+
+@lru_cache(maxsize=1)
+def open_once(
+    model: str | None,
+    hate_labels: Sequence[str],
+    task: str | None,
+    quantise: bool,
+    policy: str | None,
+    surface: str | None,
+) -> Detector:
+    """For a process that is handed batch after batch."""
+    detector = open_detector(model, hate_labels, task, quantise)
+    if policy is None and surface is None:
+        return detector
+    from ohae.moderate.policy import under_policy
+
+    return under_policy(detector, policy, surface)
 
 
 def predict(detector: Detector, texts: Sequence[str], threshold: float | None = None) -> list[Prediction]:

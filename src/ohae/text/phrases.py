@@ -194,7 +194,7 @@ class _PhraseFinder:
 def _is_meant(text: str, span: Span, phrase: str, is_broken: bool) -> bool:
     """The shorter the phrase, the likelier an accident, so the more of a word's edges it must keep to.
 
-    Korean is often typed without spaces, and joins endings to its words: 시발놈 and 아시발 hold 시발, and 다시발급 does not.
+    Korean is often typed without spaces, and joins endings to its words: 시발놈 holds 시발, but 다시발급 does not.
     """
     start, end = span
     syllables = sum(1 if is_syllable(character) else 0.5 for character in phrase if character.isalnum())

@@ -53,8 +53,6 @@ def heading(explanation: Explanation) -> str:
     return f"{printable(explanation.model)}: score {explanation.score:.2f}, by {_METHODS[explanation.method]}"
 
 
-
-
 def _signed(importance: float) -> str:
     return f"{importance:+.2f}".replace("-", "−") if round(importance, 2) else "0.00"
 

@@ -41,13 +41,16 @@ def _spans_of(detector: Detector, thresholds: Floats, prediction: Prediction) ->
     text, scored, outputs = prediction.text, prediction.scores, detector.outputs
     blocked, unlisted = _apart_from_lists(detector, text)
     # A flag that only came with a child's, or that goes with its parent's, need not be cleared by itself.
-    reached = {name for name in outputs if name in prediction.flags and scored[name] >= detector.settings[name].threshold}
+    reached = {
+        name for name in outputs if name in prediction.flags and scored[name] >= detector.settings[name].threshold
+    }
     causes = {name for name in reached if name == detector.output or reached.isdisjoint(ancestors(name))}
     if not causes:
         return blocked
     limits = np.where([name in causes for name in outputs], thresholds, np.inf)
     search = Search(unlisted, words_of(unlisted), limits, np.where(np.array(outputs) == PROFANITY, thresholds, np.inf))
-    yield from search.run()
+    [whole] = [log_odds(list(scored.values()))] if unlisted == text else (yield [unlisted])
+    yield from search.run(whole)
 
     phrases = list(_phrases(text, search))
     scores = scores_of((yield [text[start:end] for (start, end), _ in phrases])) if phrases else []

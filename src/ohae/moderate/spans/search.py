@@ -56,16 +56,16 @@ class Search:
     chosen: dict[int, Floats] = field(default_factory=dict)
     """The words to hide, each with the fall that it brings in every output's margin."""
 
-    def run(self) -> Steps[None]:
+    def run(self, whole: Floats) -> Steps[None]:
+        """`whole` has the margins of the text."""
         self._spelt = [self.text[start:end] for start, end in self.words]
         self._names = plain_names(self._spelt)
-        if self._names.issuperset(range(len(self.words))):
+        if self._excess(whole) < 0 or self._names.issuperset(range(len(self.words))):
             return
-        margins = yield [self.text, "", *self._spelt]
-        whole, nothing, self._alone = margins[0], margins[1], margins[2:]
-        if self._excess(whole) < 0:
-            return
-        self._offensive = set(np.flatnonzero(self._excess(self._alone) >= 0).tolist()) - self._names
+        margins = yield ["", *self._spelt]
+        nothing, self._alone = margins[0], margins[1:]
+        flagged_alone = ((self._alone >= self.limits) & (self._alone > nothing)).any(axis=1)
+        self._offensive = set(np.flatnonzero(flagged_alone).tolist()) - self._names
         yield from self._choose_swear_words(nothing)
 
         passages = passages_of(self.text, self.words)
@@ -123,7 +123,9 @@ class Search:
         while (excess := (margins - limits).max()) >= 0:
             # Hiding 여자는 may well clear the flag, but it leaves the attack.
             names_too = bool(picked) or not self.chosen.keys().isdisjoint(passage)
-            free = [w for w in left if (names_too or w not in self._names) and (excess >= chance or w in self._offensive)]
+            free = [
+                w for w in left if (names_too or w not in self._names) and (excess >= chance or w in self._offensive)
+            ]
             if picked:
                 # The likeliest are tried again. One insult may have masked another, which is then known alone.
                 by_gain = sorted(free, key=lambda word: -gains.get(word, np.inf))

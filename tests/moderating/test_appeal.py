@@ -1,6 +1,5 @@
 import re
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -9,8 +8,8 @@ from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import open_detector
 from ohae.models.levels import OutputSettings
 from ohae.models.saved import set_outputs, update_manifest
-from ohae.moderate.appeal import appeal_note
-from ohae.moderate.decision import Finding, Verdict, verdict_of
+from ohae.moderate.appeal import Finding, Verdict, appeal_note, verdict_of
+from support.project import ROOT
 from support.tiny import INSULT, tiny_ngram
 
 
@@ -36,9 +35,8 @@ def test_a_harmless_comment_is_blamed_for_no_word():
 
 def test_a_flag_of_another_output_is_the_verdict():
     findings = [Finding("hate", 0.2, 0.5, False), Finding("profanity", 0.8, 0.6, True)]
-    assert appeal_note("글", Verdict(findings, [], None)).splitlines()[1:4] == [
+    assert appeal_note("글", Verdict(findings, [], None)).splitlines()[1:3] == [
         "판정: 욕설에 해당합니다.",
-        "혐오 표현 점수: 0.20 (기준: 0.50 이상)",
         "욕설 점수: 0.80 (기준: 0.60 이상)",
     ]
 
@@ -81,4 +79,21 @@ def test_a_saved_models_note_names_no_path_and_says_when_a_list_decided(blend):
     assert f"모델 버전: {found.verdict.version}" in found.note()
     assert "근거가 된 표현: “날씨가”" in found.note()
     assert "금지 표현" in found.note()
-    assert "금지 표현" not in appeal_note(found.text, replace(found.verdict, decided_by=None))
+    assert "혐오" not in found.note()
+
+
+def test_a_phrase_that_0_2_blocked_is_not_called_hate():
+    note = ohae.load(ROOT / "tests/releases/0.2/model").appeal("대출 문의 주세요")
+    assert note.splitlines()[1:3] == ["판정: 운영자가 정한 금지 표현에 해당합니다.", "근거가 된 표현: “대출 문의”"]
+
+
+def test_words_that_leave_the_flag_standing_are_not_cited():
+    model = ohae.load(lambda texts: [0.9 if "바보" in text else 0.6 for text in texts])
+    assert model.predict("너는 바보", spans=True)[0].spans
+    assert "근거가 된 표현: 특정한 단어가 아닌 글 전체" in model.appeal("너는 바보")
+
+
+@pytest.mark.parametrize(("text", "message"), [(" \u200b", "empty"), ("가" * 10_001, "10,000"), (["가"], "one string")])
+def test_a_text_that_a_note_cannot_quote_is_refused(text, message):
+    with pytest.raises(ohae.OhaeError, match=message):
+        ohae.load(word_filter).appeal(text)
