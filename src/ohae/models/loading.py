@@ -18,6 +18,7 @@ KINDS = {
     "boosted": "ohae.models.boosted:BoostedScorer",
     "combined": "ohae.models.combined:CombinedScorer",
     "hashed": "ohae.models.hashed.scorer:HashedScorer",
+    "passages": "ohae.models.passages.scorer:PassageScorer",
 }
 
 PACKAGED_FOLDER = Path(__file__).parents[1] / "packaged"

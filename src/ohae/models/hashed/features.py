@@ -59,6 +59,8 @@ class Features:
     starts: Indices
     lengths: Indices
     """Each text's first position, and how many it has: at least one."""
+    spaced: NDArray[np.bool_]
+    """Whether a space comes before each position."""
 
     @classmethod
     def of(cls, windows: Sequence[str]) -> Self:
@@ -78,12 +80,12 @@ class Features:
         after_last, before_this = at[:-1] + 1, at[1:] - 1
         has_marks = after_last <= before_this
         parts[-4], parts[-3] = codes[after_last] * has_marks, codes[before_this] * has_marks
-        parts[-2] = spaces_before[1:] > spaces_before[:-1]
+        parts[-2] = spaced = spaces_before[1:] > spaces_before[:-1]
 
         terms = parts.take(chosen, axis=0)
         terms *= multipliers
         bounds = (letters == _END).nonzero()[0]
-        return cls((terms[0] + terms[1] + terms[2]) >> np.uint64(32), bounds[:-1], bounds[1:] - bounds[:-1])
+        return cls((terms[0] + terms[1] + terms[2]) >> np.uint64(32), bounds[:-1], bounds[1:] - bounds[:-1], spaced)
 
     def rows(self, count: int) -> Indices:
         """Each n-gram's row in a table. A template has rows of its own, so rare n-grams never share a syllable's."""
