@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 import pyjson5
@@ -14,6 +15,7 @@ from ohae.serve.limits import ClientLeft, Limits, Refusal
 
 M = TypeVar("M", bound=BaseModel)
 
+_ITEMS_AT_ONCE = 32
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -76,6 +78,19 @@ def json_bytes(content: object) -> bytes:
 
 def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(json_bytes(content), status, headers, "application/json")
+
+
+async def list_response(
+    name: str, items: Iterator[object], others: Mapping[str, object], headers: Mapping[str, str]
+) -> Response:
+    """An object with a list and some other fields. Other requests go on while a long list is written."""
+    parts: list[bytes] = []
+    while some := list(islice(items, _ITEMS_AT_ONCE)):
+        if parts:
+            await asyncio.sleep(0)
+        parts.append(json_bytes(some)[1:-1])
+    body = b'{"%b":[%b],%b' % (name.encode(), b",".join(parts), json_bytes(others)[1:])
+    return Response(body, 200, headers, "application/json")
 
 
 def described(shape: type[BaseModel]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from ohae.models.levels import KEEP
 from ohae.moderate.prediction import Prediction
-from ohae.serve.bodies import described, json_response, read_json
+from ohae.serve.bodies import described, list_response, read_json
 from ohae.serve.limits import Refusal
 from ohae.serve.mapping import CATEGORIES, Answering, score_of
 from ohae.serve.service import Service
@@ -64,9 +64,9 @@ def add_routes(app: FastAPI, service: Service) -> None:
         limits.check_count(texts)
         wanted, pieces = service.loaded.wanted(request, asked.surface), [_pieces(t, limits.text_bytes) for t in texts]
         loaded, found = wanted.loaded, iter(await service.predict(request, [*chain(*pieces)], wanted))
-        results = [_result([*islice(found, len(each))], loaded.mapping.categories) for each in pieces]
-        reply = {"id": f"modr-{uuid4().hex}", "model": loaded.name, "model_version": loaded.version, "results": results}
-        return json_response(reply, headers=loaded.headers)
+        results = (_result([*islice(found, len(each))], loaded.mapping.categories) for each in pieces)
+        others = {"id": f"modr-{uuid4().hex}", "model": loaded.name, "model_version": loaded.version}
+        return await list_response("results", results, others, loaded.headers)
 
 
 def error_of(refusal: Refusal) -> tuple[int, object]:

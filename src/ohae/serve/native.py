@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ohae.moderate.prediction import Prediction
 from ohae.outputs import TARGETS, korean_name, may_hide
-from ohae.serve.bodies import described, json_response, read_json
+from ohae.serve.bodies import described, json_response, list_response, read_json
 from ohae.serve.limits import Refusal
 from ohae.serve.service import Service
 
@@ -58,8 +58,8 @@ def add_routes(app: FastAPI, service: Service) -> None:
         wanted = loaded.wanted(request, asked.surface)._replace(
             task=asked.task, threshold=asked.threshold, spans=asked.spans, mask=asked.mask
         )
-        predictions = [each.as_dict() for each in await service.predict(request, asked.texts, wanted)]
-        return json_response({"predictions": predictions, "model_version": loaded.version}, headers=loaded.headers)
+        predictions = map(Prediction.as_dict, await service.predict(request, asked.texts, wanted))
+        return await list_response("predictions", predictions, {"model_version": loaded.version}, loaded.headers)
 
     @app.get("/v1/about", tags=["ohae"])
     async def about(request: Request) -> Response:

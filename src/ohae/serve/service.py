@@ -6,11 +6,13 @@ Short requests that arrive together are scored together. A long one has a thread
 import asyncio
 import heapq
 import logging
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from itertools import islice
+from time import monotonic
 from typing import TypeVar
 
 from fastapi import Request
@@ -34,6 +36,7 @@ _SPANS_TIMES = 20
 _PATIENCE_SECONDS = 1e-4
 _LONG_REQUESTS = 64
 _LOOK_SECONDS = 0.05
+_FLOOD_SECONDS, _STILL_SECONDS = 0.25, 0.05
 
 
 @dataclass(order=True)
@@ -55,8 +58,10 @@ class Service:
         self._shadow = Shadow(self.metrics)
         self._batch_thread = ThreadPoolExecutor(1, "short")
         self._long_threads = ThreadPoolExecutor(_LONG_REQUESTS, "long")
+        self._guard = threading.Lock()
         self._short: list[_Short] = []
         self._short_texts = 0
+        self._flooded_until = 0.0
         self._long: set[Work] = set()
         self._draining: asyncio.Task[None] | None = None
 
@@ -77,6 +82,7 @@ class Service:
 
     def check_room(self) -> None:
         if self._short_texts >= self.limits.queue:
+            self._flooded_until = monotonic() + _FLOOD_SECONDS
             raise self._full()
 
     async def predict(self, request: Request, texts: Sequence[str], wanted: Wanted) -> list[Prediction]:
@@ -86,10 +92,10 @@ class Service:
         if size > SLICE_CHARACTERS:
             return await self._predict_long(request, texts, wanted)
         self.check_room()
-        loop = asyncio.get_running_loop()
-        short = _Short(loop.time() + size * _PATIENCE_SECONDS, size, texts, wanted, loop.create_future())
-        heapq.heappush(self._short, short)
-        self._count_short(len(texts))
+        short = _Short(monotonic() + size * _PATIENCE_SECONDS, size, texts, wanted, asyncio.Future())
+        with self._guard:
+            heapq.heappush(self._short, short)
+            self._count_short(len(texts))
         self._draining = self._draining or asyncio.create_task(self._drain())
         return await _unless_gone(request, short.answer)
 
@@ -122,11 +128,15 @@ class Service:
         return await self.in_turns(request, task, len(texts))
 
     async def _drain(self) -> None:
-        """No request waits for company: a batch is whatever came while the last one was being scored."""
+        """No request waits for company: a batch is whatever came while the model was busy."""
         try:
-            while batch := self._next_batch():
-                outcomes = await asyncio.wrap_future(self._batch_thread.submit(self._outcomes, batch))
-                for short, outcome in zip(batch, outcomes, strict=True):
+            while self._short:
+                scoring = self._batch_thread.submit(self._score_batch)
+                if monotonic() < self._flooded_until:
+                    # Passing the interpreter to and fro for each refusal would cost a third of the answers. So the
+                    # event loop stands still for the batch, and then refuses at once all that has arrived.
+                    wait([scoring], _STILL_SECONDS)
+                for short, outcome in await asyncio.wrap_future(scoring):
                     if short.answer.cancelled():
                         continue
                     if isinstance(outcome, Exception):
@@ -136,24 +146,23 @@ class Service:
         finally:
             self._draining = None
 
-    def _next_batch(self) -> list[_Short]:
-        batch, size, taken = [], 0, 0
-        while self._short and size < _BATCH_CHARACTERS:
-            short = heapq.heappop(self._short)
-            taken += len(short.texts)
-            if not short.answer.cancelled():
-                batch.append(short)
-                size += short.size
-        self._count_short(-taken)
-        return batch
+    def _score_batch(self) -> list[tuple[_Short, list[Prediction] | Exception]]:
+        with self.turns.taken():
+            batch, size = [], 0
+            with self._guard:
+                while self._short and size < _BATCH_CHARACTERS:
+                    self._count_short(-len((short := heapq.heappop(self._short)).texts))
+                    if not short.answer.cancelled():
+                        batch.append(short)
+                        size += short.size
+            return list(zip(batch, self._outcomes(batch), strict=True))
 
     def _outcomes(self, batch: Sequence[_Short]) -> Sequence[list[Prediction] | Exception]:
         texts: defaultdict[Wanted, list[str]] = defaultdict(list)
         for short in batch:
             texts[short.wanted] += short.texts
         try:
-            with self.turns.taken():
-                found = {wanted: wanted.predictions(alike) for wanted, alike in texts.items()}
+            found = {wanted: wanted.predictions(alike) for wanted, alike in texts.items()}
         except Exception as error:
             # A text that breaks the model fails its own request, and no other.
             return [error] if len(batch) == 1 else [self._outcomes([short])[0] for short in batch]
