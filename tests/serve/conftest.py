@@ -6,6 +6,7 @@ import httpx
 import pytest
 import uvicorn
 
+from ohae.moderate.policy import read_policy
 from ohae.serve.app import create_app
 from ohae.serve.limits import Limits
 from ohae.serve.loaded import Loaded
@@ -13,12 +14,26 @@ from ohae.serve.server import listening, uvicorn_config
 from ohae.serve.service import Service
 from support.serving import WordWeights
 
+POLICY = """
+[chat]
+profanity = { action = "keep" }
+toxic = { review = 0.7, hide = 0.85 }
+
+[chat.block]
+spam = ["대출 문의"]
+
+["후기"]
+toxic = { review = 0.8 }
+"""
+
 
 class Served:
     """A real server on loopback, on a thread of this process."""
 
-    def __init__(self, detector=None, *, key=None, pairs=(), shadow=None, origins=(), port=0, **limits):
-        self.service = Service(Loaded.of(detector or WordWeights().detector(), pairs, shadow, "v1"), Limits(**limits))
+    def __init__(self, detector=None, *, key=None, pairs=(), policy=None, shadow=None, origins=(), port=0, **limits):
+        policy = policy and read_policy(policy)
+        loaded = Loaded(detector or WordWeights().detector(), "v1", policy, shadow=shadow, pairs=pairs)
+        self.service = Service(loaded, Limits(**limits))
         app = create_app(self.service, key, origins)
         listener = listening("127.0.0.1", port)
         self.port = listener.getsockname()[1]
@@ -57,6 +72,12 @@ def served():
     yield server
     server.stop()
     server.thread.join(60)
+
+
+@pytest.fixture
+def policy(tmp_path):
+    (tmp_path / "policy.toml").write_text(POLICY, encoding="utf-8")
+    return tmp_path / "policy.toml"
 
 
 @pytest.fixture

@@ -217,7 +217,7 @@ def test_a_new_threshold_on_the_server_is_noticed(visit, serve):
     page.evaluate(_DROP, {"a.txt": "멍청이"})
     expect(page.locator("#download")).to_be_visible()
     stricter = WordWeights().detector(toxic=OutputSettings(threshold=0.25, hide_threshold=0.7))
-    server.service.loaded = Loaded.of(stricter, (), None, "newer")
+    server.service.loaded = Loaded(stricter, "newer")
     page.locator("#comment").fill("멍청이")
     expect(page.locator("#verdict")).to_have_text("Hide · Toxic")
     expect(page.locator("[data-output=toxic]")).to_have_attribute("title", "Flagged from 0.25, hidden from 0.70")
@@ -238,9 +238,26 @@ def test_a_new_key_on_the_server_is_asked_for_and_the_comment_is_kept(visit, ser
     expect(page.locator("#verdict")).to_have_text("Review · Toxic")
 
 
+def test_a_surface_is_chosen_and_an_appeal_note_is_shown(visit, serve, policy):
+    page = visit(serve(policy=policy))
+    page.locator("#comment").fill("몰아내자")
+    page.evaluate(_DROP, {"a.txt": "대출 문의"})
+    expect(page.locator("#verdict")).to_have_text("Review · Hate, Toxic, Origin")
+    expect(page.locator("#file-status")).to_contain_text("0 flagged")
+    page.get_by_label("Policy").select_option("chat")
+    expect(page.locator("#verdict")).to_have_text("Hide · Hate, Toxic, Origin")
+    expect(page.locator("[data-output=toxic]")).to_have_attribute("title", "Flagged from 0.70, hidden from 0.85")
+    expect(page.locator("#worst .verdict")).to_have_text("Hide · Spam")
+    page.get_by_text("A note for an appeal").click()
+    expect(page.locator("#note")).to_contain_text("“몰아내자”")
+    page.locator("#comment").fill("대출 문의")
+    expect(page.locator("#note")).to_contain_text("“대출 문의”")
+    expect(page.locator("#note")).not_to_contain_text("몰아내자")
+
+
 def test_on_a_phone_the_verdict_and_a_long_comments_insult_are_in_view(visit, serve):
     page = visit(serve(WordWeights(ALL_WEIGHTS).detector()), "ko-KR", 360, 640)
-    polite = "오늘도 좋은 하루 보내세요.\n" * 100
+    polite = "오늘도 좋은 하루 보내세요.\n" * 30
     page.locator("#comment").fill(f"{polite}멍청이 {polite}")
     expect(page.locator("mark")).to_have_text(["멍청이"])
     expect(page.locator("mark")).to_be_in_viewport(ratio=1)

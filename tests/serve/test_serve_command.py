@@ -195,6 +195,26 @@ def test_a_kill_during_an_upload_leaves_nothing_on_the_disk(command, model):
     assert (running.process.wait(120), list(running.temporary.iterdir())) == (-signal.SIGKILL, [])
 
 
+@posix
+def test_sighup_loads_a_new_policy_and_keeps_the_old_if_it_has_a_mistake(command, model, policy):
+    policy.write_text('[chat.block]\nspam = ["대출"]\n[reviews]\n', encoding="utf-8")
+    running = command(model, "--policy", policy, "--surface", "chat")
+
+    def ask():
+        reply = running.client.post("/v1/predict", json={"texts": ["대출", "도박"]}).json()
+        return ["spam" in each["flags"] for each in reply["predictions"]], reply["model_version"]
+
+    answers = [ask()]
+    for text, words in [('[chat.block]\nspam = ["도박"]', "Now serving"), ("[chat]\ntoxik = {}", "chat.toxik")]:
+        policy.write_text(text, encoding="utf-8")
+        running.process.send_signal(signal.SIGHUP)
+        wait_until(lambda words=words: words in running.log)
+        answers.append(ask())
+    assert [flags for flags, _ in answers] == [[True, False], [False, True], [False, True]]
+    assert answers[0][1] != answers[1][1] == answers[2][1]
+    assert "도박" in running.client.post("/v1/appeal", json={"text": "도박"}).json()["note"]
+
+
 def test_the_version_follows_what_changes_the_answers(model):
     versions = [Sources(str(model), threshold=threshold).open().version for threshold in (None, None, 0.0, 0.5)]
     assert versions[0] == versions[1] == versions[2].partition("+")[0]

@@ -14,6 +14,8 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes, each with the model.")] = 1,
+    policy: options.PolicyOption = None,
+    surface: options.SurfaceOption = None,
     shadow: Annotated[
         str | None,
         typer.Option(metavar="MODEL", help="A second model that scores the same texts. /metrics counts disagreements."),
@@ -53,5 +55,7 @@ def serve(
     from ohae.serve import server
     from ohae.serve.loaded import Sources
 
-    sources = Sources(model, tuple(hate_labels or ()), task, threshold, quantise, tuple(pairs or ()), shadow)
+    sources = Sources(
+        model, tuple(hate_labels or ()), task, threshold, quantise, policy, surface, shadow, tuple(pairs or ())
+    )
     server.serve(sources, Limits(texts=max_texts, queue=max_queue), host, port, workers, origins or ())

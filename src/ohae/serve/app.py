@@ -1,11 +1,13 @@
 """The FastAPI application."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
+from fastapi.routing import APIRoute
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
@@ -22,6 +24,13 @@ _PAGE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+
+
+class _DirectRoute(APIRoute):
+    """Every route takes the request and gives a response, so FastAPI's search for parameters would only cost time."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
 
 
 def create_app(service: Service, key: str | None = None, origins: Sequence[str] = ()) -> FastAPI:
@@ -43,6 +52,7 @@ def create_app(service: Service, key: str | None = None, origins: Sequence[str] 
         # A trace would record the key in Perspective's address, and an exception's message.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    app.router.route_class = _DirectRoute
     app.add_middleware(Gate, service=service, key=key)
     if origins:
         # Outside the gate, since a browser asks without the key first, and must be able to read an error.
@@ -53,12 +63,12 @@ def create_app(service: Service, key: str | None = None, origins: Sequence[str] 
         _add_page_file(app, path, name)
 
     @app.get("/healthz", tags=["Running"])
-    async def health() -> Response:
+    async def health(request: Request) -> Response:
         """Answers once the model is loaded, however long the queue is."""
         return json_response({"status": "ok"})
 
     @app.get("/metrics", tags=["Running"], response_class=Response)
-    async def report_metrics() -> Response:
+    async def report_metrics(request: Request) -> Response:
         """Counts for Prometheus, over all workers."""
         return Response(service.metrics.report(), media_type=CONTENT_TYPE_LATEST)
 
@@ -75,5 +85,5 @@ def _add_page_file(app: FastAPI, path: str, name: str) -> None:
     content = files("ohae.serve").joinpath("static", name).read_bytes()
 
     @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
-    async def send() -> Response:
+    async def send(request: Request) -> Response:
         return Response(content, headers=_PAGE_HEADERS, media_type=_MEDIA_TYPES[name.partition(".")[2]])

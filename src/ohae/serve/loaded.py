@@ -1,20 +1,24 @@
 """The model in service: where it is read from, what has been read, and what a request asks of it."""
 
 import hashlib
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from fastapi import Request
 
-from ohae.api import Model
+from ohae.api.model import Model
+from ohae.errors import OhaeError
 from ohae.models.detector import Detector, open_detector
+from ohae.moderate.policy import Policy, read_policy
 from ohae.moderate.prediction import Prediction
 from ohae.serve.limits import Refusal
 from ohae.serve.mapping import OutputMapping
 from ohae.serve.turns import InTurns, Work
+
+log = logging.getLogger(__name__)
 
 _GREETING = "안녕하세요"
 
@@ -28,46 +32,77 @@ class Sources:
     task: str | None = None
     threshold: float | None = None
     quantise: bool = False
-    pairs: tuple[str, ...] = ()
+    policy: str | None = None
+    surface: str | None = None
     shadow: str | None = None
+    pairs: tuple[str, ...] = ()
 
     def open(self) -> "Loaded":
-        detector = open_detector(self.model, self.hate_labels, self.task, self.quantise).at(self.threshold)
-        # The shadow keeps its own thresholds, since two models' scores are not on one scale.
+        if self.surface and not self.policy:
+            raise OhaeError(f"--surface {self.surface} names a section of a policy file: give --policy too")
+        policy = read_policy(self.policy) if self.policy else None
+        detector = open_detector(self.model, self.hate_labels, self.task, self.quantise)
         shadow = open_detector(self.shadow, task=self.task) if self.shadow else None
         for each in filter(None, [detector, shadow]):
             # A damaged model fails here, and the first request finds everything loaded.
             Model(each).predict(_GREETING, threshold=0, mask=True)
-        given = self.hate_labels, self.task, self.threshold, self.quantise
-        changes = given if given != ((), None, None, False) else ()
-        return Loaded.of(detector, self.pairs, shadow, _version(detector, changes))
+        # A Hugging Face classifier has no manifest, but other weights give another score.
+        version = [detector.version or _digest(detector.margins([_GREETING]).round(3).tolist())]
+        if policy:
+            version.append(policy.version)
+        if (options := (self.hate_labels, self.task, self.threshold, self.quantise)) != ((), None, None, False):
+            version.append(_digest(options))
+        return Loaded(detector, "+".join(version), policy, self.surface, self.threshold, shadow, self.pairs)
 
 
-@dataclass(frozen=True, eq=False)
 class Loaded:
-    detector: Detector
-    shadow: Detector | None
-    mapping: OutputMapping
-    version: str
+    """A model, and any shadow, under each surface of a policy. The surface None is the model as it was saved."""
 
-    @classmethod
-    def of(cls, detector: Detector, pairs: Sequence[str], shadow: Detector | None, version: str) -> Self:
-        return cls(detector, shadow, OutputMapping.of(detector.outputs, pairs), version)
+    def __init__(
+        self,
+        detector: Detector,
+        version: str,
+        policy: Policy | None = None,
+        surface: str | None = None,
+        threshold: float | None = None,
+        shadow: Detector | None = None,
+        pairs: Sequence[str] = (),
+    ) -> None:
+        def by_surface(bare: Detector) -> dict[str | None, Detector]:
+            return dict([(None, bare), *(policy.apply(bare) if policy else {}).items()])
 
-    @cached_property
-    def name(self) -> str:
-        """Clients are not told where on the server the model lies."""
-        return Path(self.detector.name).absolute().name
+        self.detectors = {name: each.at(threshold) for name, each in by_surface(detector).items()}
+        # The shadow is not given `threshold`, since two models' scores are not on one scale.
+        self.shadows = by_surface(shadow) if shadow else {}
+        self.surfaces = policy.surfaces if policy else []
+        self.usual_surface = (policy.choose(surface) if surface else policy.default) if policy else None
+        self.source = detector.name
+        self.name = Path(detector.name).absolute().name  # Clients are not told where on the server the model lies.
+        self.version = version
+        self.headers = {"Ohae-Model-Version": version}
+        listed = [flag for each in self.detectors.values() for flag in each.lists.flags]
+        self.outputs = detector.outputs
+        self.mapping = OutputMapping.of(dict.fromkeys([*detector.outputs, *listed]), pairs)
+        self._has_warned = False
 
-    @cached_property
-    def headers(self) -> dict[str, str]:
-        return {"Ohae-Model-Version": self.version}
+    def notices(self) -> list[str]:
+        """What the server says when it starts."""
+        usual = self.usual_surface or "the model's own thresholds and no list of the policy's"
+        surfaces = f"Surfaces: {', '.join(self.surfaces)}. A request that names none gets {usual}."
+        return [*self.mapping.notices(), *[surfaces] * bool(self.surfaces)]
 
     def wanted(self, request: Request, surface: str | None = None) -> "Wanted":
         """`surface` is the one in the request's body, which goes before one in its address."""
-        if surface or request.scope.get("surface") or request.query_params.get("surface"):
-            raise Refusal(400, "surface: the server has no policy")
-        return Wanted(self)
+        if not surface and b"surface" in request.scope["query_string"]:
+            surface = request.query_params.get("surface")
+        surface = surface or request.scope.get("surface") or self.usual_surface
+        if surface in self.detectors:
+            return Wanted(self, surface)
+        known = f"the policy has only {', '.join(self.surfaces)}" if self.surfaces else "the server has no policy"
+        if not self._has_warned:
+            self._has_warned = True
+            log.warning("Refused a request for its surface, so its client may publish comments unchecked: %s.", known)
+        raise Refusal(400, f"surface: {known}")
 
 
 class Wanted(NamedTuple):
@@ -82,23 +117,15 @@ class Wanted(NamedTuple):
 
     def detector(self, work: Work | None = None) -> Detector:
         """With `work`, it takes turns at the model. Without, the caller must hold the turn."""
-        detector = self.loaded.detector.choosing(self.task).at(self.threshold)
+        detector = self.loaded.detectors[self.surface].choosing(self.task).at(self.threshold)
         return replace(detector, scorer=InTurns(detector.scorer, work)) if work else detector
 
     def predictions(self, texts: Sequence[str], work: Work | None = None) -> list[Prediction]:
         return Model(self.detector(work)).predict(texts, spans=self.spans, mask=self.mask)
 
     def shadow_predictions(self, texts: Sequence[str]) -> list[Prediction]:
-        assert self.loaded.shadow
-        return Model(self.loaded.shadow.choosing(self.task)).predict(texts, threshold=self.threshold)
+        return Model(self.loaded.shadows[self.surface].choosing(self.task)).predict(texts, threshold=self.threshold)
 
 
-def _version(detector: Detector, changes: Sequence[object]) -> str:
-    """A saved model's own version, and after a plus sign a digest of whatever else changes its answers."""
-
-    def digest(facts: object) -> str:
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
-
-    # A Hugging Face classifier has no manifest, but other weights give another score.
-    own = detector.version or digest(detector.margins([_GREETING]).round(3).tolist())
-    return f"{own}+{digest(changes)}" if changes else own
+def _digest(facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]

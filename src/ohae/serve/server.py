@@ -106,8 +106,8 @@ def _origin(given: str) -> str:
 
 def _announce(listener: socket.socket, loaded: Loaded, key: str | None) -> None:
     host, port = listener.getsockname()[:2]
-    log.info("Serving %s on http://%s:%d", loaded.detector.name, f"[{host}]" if ":" in host else host, port)
-    for notice in loaded.mapping.notices():
+    log.info("Serving %s on http://%s:%d", loaded.source, f"[{host}]" if ":" in host else host, port)
+    for notice in loaded.notices():
         log.info("%s", notice)
     if not key and not ipaddress.ip_address(host).is_loopback:
         log.warning("Anyone who can reach this address can use it: set %s to ask for a key.", KEY_VARIABLE)

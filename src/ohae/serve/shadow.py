@@ -20,7 +20,7 @@ class Shadow:
         self._room = threading.Semaphore(_WAITING_BATCHES)
 
     def offer(self, served: Sequence[Prediction], wanted: Wanted) -> None:
-        if not wanted.loaded.shadow:
+        if not wanted.loaded.shadows:
             return
         if self._room.acquire(blocking=False):
             self._thread.submit(self._compare, served, wanted)

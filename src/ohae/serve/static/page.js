@@ -170,11 +170,11 @@ function draw() {
   $("unlock").hidden = !locked;
   $("tools").hidden = locked || !state.about;
   if (!state.about) return;
-  const { model, model_version: version, surfaces, surface } = state.about;
+  const { model, model_version: version, surfaces, usual_surface: usual } = state.about;
   $("comment").placeholder = words.placeholder;
   say($("model"), `${words.model}: ${model} ${version} ·`);
   $("surfaces").hidden = !surfaces.length;
-  offer($("surface"), surfaces, state.surface || surface, surface && !state.surface ? null : words.usualSurface);
+  offer($("surface"), surfaces, state.surface || usual, usual ? null : words.usualSurface);
   drawScores(words);
   drawCheck(words);
   drawJob(words);
