@@ -61,6 +61,11 @@ def test_spans_are_whole_words_as_typed_and_only_their_letters_change(text, mask
     assert ohae.load().predict(row.masked)[0].flags == []
 
 
+def test_asterisks_that_the_model_dislikes_are_made_up_for():
+    detector = WordModel({"바보": 5, "정말": 1, "**": 1.5, "진짜로": 1.1}).detector().at(THRESHOLD)
+    assert found(detector, "진짜로 너 바보") == (["진짜로", "바보"], "*** 너 **")
+
+
 def test_a_word_filter_loses_each_of_its_words_and_no_other():
     model = ohae.load(lambda texts: [float("바보" in text or "꺼져" in text) for text in texts])
     assert model.predict("너는 바보 같으니 당장 여기서 꺼져", mask=True)[0].masked == "너는 ** 같으니 당장 여기서 **"

@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from ohae.models.protocol import Floats
-from ohae.moderate.spans.words import blanked, is_lone_letter, passages_of, plain_names
+from ohae.moderate.spans.words import blanked, is_lone_letter, masked, passages_of, plain_names
 from ohae.text.normalise import Span
 
 T = TypeVar("T")
@@ -55,6 +55,7 @@ class Search:
     """The same for a swear word: infinite but for `profanity`."""
     chosen: dict[int, Floats] = field(default_factory=dict)
     """The words to hide, each with the fall that it brings in every output's margin."""
+    _with_asterisks = False
 
     def run(self, whole: Floats) -> Steps[None]:
         """`whole` has the margins of the text."""
@@ -69,20 +70,8 @@ class Search:
         yield from self._choose_swear_words(nothing)
 
         passages = passages_of(self.text, self.words)
-        if len(passages) == 1:
-            [rest] = (yield [self._showing(passages[0])]) if self.chosen else [whole]
-            yield from self._clear(passages[0], rest, self.limits)
-            return
-        margins = yield list(map(self._showing, passages))
-        flagged = [(each, row) for each, row in zip(passages, margins, strict=True) if self._excess(row) >= 0]
-        has_insult = bool(self.chosen) or any(self._offensive.intersection(each) for each, _ in flagged)
-        chance = _CHANCE * has_insult
-        yield from together([self._clear(each, row, self.limits, chance) for each, row in flagged])
-        yield from self._clear_runs(passages, chance)
-        if not self.chosen:
-            # No part is flagged alone, so the worst must make up for all that the whole is over by.
-            worst = int(self._excess(margins).argmax())
-            yield from self._clear(passages[worst], margins[worst], margins[worst] - (whole - self.limits))
+        self._is_long = len(passages) > 1
+        yield from self._clear_long(passages, whole) if self._is_long else self._clear_short(passages[0], whole)
 
     def _choose_swear_words(self, nothing: Floats) -> Steps[None]:
         """Those that are flagged both alone and between their neighbours, whether or not the flags need them."""
@@ -91,6 +80,27 @@ class Search:
             margins = yield [self._showing(range(max(at - 1, 0), min(at + 2, len(self.words)))) for at in suspects]
             swears = [at for at, row in zip(suspects, margins, strict=True) if (row >= self.swearing).any()]
             self.chosen |= {at: self._alone[at] - nothing for at in swears}
+
+    def _clear_short(self, passage: range, whole: Floats) -> Steps[None]:
+        [rest] = (yield [self._showing(passage)]) if self.chosen else [whole]
+        if (yield from self._clear(passage, rest, self.limits)):
+            # Asterisks are not the same as nothing. If no more words make up for them, the model flags the asterisks.
+            self._with_asterisks, enough = True, dict(self.chosen)
+            [rest] = yield [self._showing(passage)]
+            if not (yield from self._clear(passage, rest, self.limits)):
+                self.chosen = enough
+
+    def _clear_long(self, passages: Sequence[range], whole: Floats) -> Steps[None]:
+        margins = yield list(map(self._showing, passages))
+        flagged = [(each, row) for each, row in zip(passages, margins, strict=True) if self._excess(row) >= 0]
+        has_insult = bool(self.chosen) or any(self._offensive.intersection(each) for each, _ in flagged)
+        chance = has_insult * min(_CHANCE, _LEAST_SHARE * self._excess(np.vstack([whole, margins])).max())
+        yield from together([self._clear(each, row, self.limits, chance) for each, row in flagged])
+        yield from self._clear_runs(passages, chance)
+        if not self.chosen:
+            # No part is flagged alone, so the worst must make up for all that the whole is over by.
+            worst = int(self._excess(margins).argmax())
+            yield from self._clear(passages[worst], margins[worst], margins[worst] - (whole - self.limits))
 
     def _clear_runs(self, passages: Sequence[range], chance: float) -> Steps[None]:
         """Deal with what only several passages say together. Runs that are searched at once do not overlap."""
@@ -103,7 +113,7 @@ class Search:
             flagged = [(run, row) for run, row in zip(runs, margins, strict=True) if self._excess(row) >= chance]
             yield from together([self._clear(run, row, self.limits, chance) for run, row in flagged])
 
-    def _clear(self, passage: range, margins: Floats, limits: Floats, chance: float = 0) -> Steps[None]:
+    def _clear(self, passage: range, margins: Floats, limits: Floats, chance: float = 0) -> Steps[bool]:
         """Hide the word that does most, again and again, until the passage is under its limits.
 
         Within `chance` of them, only a word that is flagged alone may go. A word's copies go with it, since a model
@@ -126,23 +136,26 @@ class Search:
             free = [
                 w for w in left if (names_too or w not in self._names) and (excess >= chance or w in self._offensive)
             ]
-            if picked:
-                # The likeliest are tried again. One insult may have masked another, which is then known alone.
-                by_gain = sorted(free, key=lambda word: -gains.get(word, np.inf))
-                by_itself = sorted(free, key=lambda word: -self._excess(self._alone[word]))
-                free = list(dict.fromkeys(by_gain[:_RETRIED] + by_itself[:_RETRIED]))
             if not free:
                 break
-            after = yield [without([*picked, word]) for word in free]
             # The outputs that are furthest over their limits count most.
             weights = np.maximum(margins - limits + 1, 0)
             weights /= weights.sum()
-            gains |= dict(zip(free, ((margins - after) @ weights).tolist(), strict=True))
-            worth = {w: gains[w] / len(self._spelt[w]) ** 0.5 + self._alone[w] @ weights / 10 for w in free}
-            if not (useful := [word for word in free if gains[word] > 0 or word in self._offensive]):
+            # The likeliest go first. One insult may mask another, which is then known only by its score alone.
+            alone = dict(zip(free, (self._alone[free] @ weights).tolist(), strict=True))
+            by_gain = sorted(gains.keys() & free, key=lambda word: (-gains[word], word))
+            likeliest = {*by_gain[:_RETRIED], *sorted(free, key=lambda word: -alone[word])[:_RETRIED]}
+            after: dict[int, Floats] = {}
+            for tried in (likeliest if picked or self._is_long else free, [] if picked else free):
+                if words := sorted(set(tried) - after.keys()):
+                    after |= zip(words, (yield [without([*picked, word]) for word in words]), strict=True)
+                    gains |= {word: float((margins - after[word]) @ weights) for word in words}
+                if any(gains[word] > _LEAST_SHARE * excess or word in self._offensive for word in after):
+                    break
+            if not (useful := [word for word in after if gains[word] > 0 or word in self._offensive]):
                 break
-            best = max(useful, key=worth.__getitem__)
-            picked[best], margins = margins - after[free.index(best)], after[free.index(best)]
+            best = max(useful, key=lambda word: gains[word] / len(self._spelt[word]) ** 0.5 + alone[word] / 10)
+            picked[best], margins = margins - after[best], after[best]
             del left[best]
 
         if excess >= 0 and picked:
@@ -154,6 +167,7 @@ class Search:
                     del picked[word]
         for word, fall in picked.items():
             self.chosen |= dict.fromkeys([*copies[self._spelt[word]], *self._spaced_letters(word, gains)], fall)
+        return bool(excess < 0)
 
     def _spaced_letters(self, word: int, gains: dict[int, float]) -> list[int]:
         """Hiding one letter of 바 보 clears the flag, but the word is both."""
@@ -169,7 +183,8 @@ class Search:
         start = self.words[passage.start][0] if passage.start else 0
         end = self.words[passage.stop][0] if passage.stop < len(self.words) else len(self.text)
         places = sorted({*hidden, *(place for place in passage if place in self.chosen)})
-        return blanked(self.text[start:end], [(self.words[at][0] - start, self.words[at][1] - start) for at in places])
+        spans = [(self.words[at][0] - start, self.words[at][1] - start) for at in places]
+        return (masked if self._with_asterisks else blanked)(self.text[start:end], spans)
 
     def _excess(self, margins: Floats) -> Floats:
         excess: Floats = (margins - self.limits).max(axis=-1)
