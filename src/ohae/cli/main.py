@@ -22,6 +22,7 @@ from ohae.threads import limit_threads
 COMMANDS = {
     "predict": None,
     "calibrate": None,
+    "label": None,
     "train": None,
     "serve": None,
     "export": "torch",

@@ -18,6 +18,7 @@ T = TypeVar("T")
 Steps = Generator[list[str], Floats, T]
 
 _RUN = 3  # Passages that a model may read together.
+_MOST_RUNS = 3  # In each round. A run costs many times what a passage does.
 _RETRIED = 3
 # Among the many sentences of a long post, a polite one may be over a limit by this much in log-odds.
 _CHANCE = 1.0
@@ -96,7 +97,7 @@ class Search:
         has_insult = bool(self.chosen) or any(self._offensive.intersection(each) for each, _ in flagged)
         chance = has_insult * min(_CHANCE, _LEAST_SHARE * self._excess(np.vstack([whole, margins])).max())
         yield from together([self._clear(each, row, self.limits, chance) for each, row in flagged])
-        yield from self._clear_runs(passages, chance)
+        yield from self._clear_runs(passages, 2 * chance)
         if not self.chosen:
             # No part is flagged alone, so the worst must make up for all that the whole is over by.
             worst = int(self._excess(margins).argmax())
@@ -110,8 +111,9 @@ class Search:
             starts = range(first, max(len(passages) - _RUN + 1, 1), _RUN)
             runs = [range(passages[at].start, passages[at : at + _RUN][-1].stop) for at in starts]
             margins = yield list(map(self._showing, runs))
-            flagged = [(run, row) for run, row in zip(runs, margins, strict=True) if self._excess(row) >= chance]
-            yield from together([self._clear(run, row, self.limits, chance) for run, row in flagged])
+            excess = self._excess(margins)
+            worst = [at for at in np.argsort(-excess, kind="stable")[:_MOST_RUNS] if excess[at] >= chance]
+            yield from together([self._clear(runs[at], margins[at], self.limits, chance) for at in worst])
 
     def _clear(self, passage: range, margins: Floats, limits: Floats, chance: float = 0) -> Steps[bool]:
         """Hide the word that does most, again and again, until the passage is under its limits.
