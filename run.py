@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import ast
 import hashlib
 import os
 import platform
@@ -27,47 +26,20 @@ ENVIRONMENT = {
     "DVC_NO_ANALYTICS": "1",
 }
 JOBS = ("repro", "test", "setup", "package")
-UV = "uv==0.13.15"
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--constraint", "constraints.txt")
-REPRO = ("-m", "ohae.project.repro")  # `dvc repro`, with less waiting between stages.
-PROJECT = ("--editable", ".[dev]")
-
-# uv reads none of pip's configuration. Variables, unlike arguments, keep an index's password out of `ps`.
-UV_VARIABLES = {
-    "index-url": ["UV_INDEX_URL"],
-    "extra-index-url": ["UV_EXTRA_INDEX_URL"],
-    "find-links": ["UV_FIND_LINKS"],
-    "trusted-host": ["UV_INSECURE_HOST"],
-    "constraint": ["UV_CONSTRAINT"],
-    "timeout": ["UV_HTTP_TIMEOUT"],
-    "default-timeout": ["UV_HTTP_TIMEOUT"],
-    "retries": ["UV_HTTP_RETRIES"],
-    "no-cache-dir": ["UV_NO_CACHE"],
-    "cert": ["SSL_CERT_FILE"],
-    "client-cert": ["SSL_CLIENT_CERT"],
-    "proxy": ["HTTP_PROXY", "HTTPS_PROXY"],
-}
-# pip's settings that have no say in what is installed, or from where.
-INCIDENTAL = set(
-    "break-system-packages cache-dir compile config-file disable-pip-version-check no-color no-input "
-    "no-python-version-warning no-warn-script-location progress-bar quiet require-virtualenv root-user-action "
-    "verbose".split()
-)
+REPRO = ("-m", "dvc", "repro")
 
 
-def python(*arguments: str | Path, cwd: Path = ROOT, env: dict[str, str] = ENVIRONMENT) -> int:
-    return subprocess.call([BIN / "python", *arguments], cwd=cwd, env=env)
+def python(*arguments: str | Path, cwd: Path = ROOT) -> int:
+    return subprocess.call([BIN / "python", *arguments], cwd=cwd, env=ENVIRONMENT)
 
 
-def python_output(*arguments: str) -> str | None:
-    """What the environment's Python prints, or None if it fails or is missing."""
-    env = {**ENVIRONMENT, "PIP_QUIET": "0"}  # A pip that is set to be quiet lists no settings.
+def python_can(*arguments: str) -> bool:
+    """Whether the environment's Python exists and succeeds. It prints nothing."""
     try:
-        return subprocess.check_output(
-            [BIN / "python", *arguments], cwd=ROOT, env=env, stderr=subprocess.DEVNULL, encoding="utf-8"
-        )
-    except (OSError, subprocess.CalledProcessError):
-        return None
+        return not subprocess.run([BIN / "python", *arguments], env=ENVIRONMENT, capture_output=True).returncode
+    except OSError:
+        return False
 
 
 def say(message: str) -> None:
@@ -81,7 +53,7 @@ def has_nvidia_gpu() -> bool:
 
 def create_venv() -> None:
     """Make .venv, or finish one that an earlier attempt left without pip."""
-    if python_output("-m", "pip", "--version") is not None:
+    if python_can("-m", "pip", "--version"):
         return
     # Links to a Python that has gone are not renewed unless the folder is cleared.
     stale = (BIN / "python").is_symlink() and not (BIN / "python").exists()
@@ -93,71 +65,19 @@ def create_venv() -> None:
         sys.exit(f"Cannot create {VENV}: {error}")
 
 
-def pip_settings(listing: str) -> dict[str, str]:
-    """The settings that `pip install` obeys, from the output of `pip config list`."""
-    lines = [line.partition("=") for line in listing.splitlines()]
-    return {
-        key.removeprefix(section): value
-        for section in ("global.", "install.", ":env:.")  # The last wins.
-        for key, _, quoted in lines
-        if key.startswith(section) and (value := ast.literal_eval(quoted))
-    }
-
-
-def uv_environment(settings: dict[str, str]) -> dict[str, str] | None:
-    """The environment in which uv follows pip's settings and no others. None if it could not follow them all."""
-    if settings.keys() - UV_VARIABLES.keys() - INCIDENTAL:
-        return None
-    environment = {k: v for k, v in ENVIRONMENT.items() if not k.startswith("UV_") or k == "UV_CACHE_DIR"}
-    # Like pip, look in every index, and not only in the first that has the package.
-    environment |= {"UV_NO_CONFIG": "1", "UV_INDEX_STRATEGY": "unsafe-best-match"}
-    for key, value in settings.items():
-        separator = "," if key == "find-links" else " "
-        environment |= dict.fromkeys(UV_VARIABLES.get(key, []), separator.join(value.split()))
-    if "no-cache-dir" in settings:
-        environment["UV_NO_CACHE"] = "1"  # To pip, even `false` turns the cache off.
-    # Python compiles a module when it first imports it, which is far less work, unless it is forbidden to.
-    compiles = settings.get("compile", "true").lower() in ("1", "true", "t", "yes", "y", "on")
-    if compiles and ENVIRONMENT.get("PYTHONDONTWRITEBYTECODE"):
-        environment["UV_COMPILE_BYTECODE"] = "1"
-    return environment
-
-
-def install_torch(constraints: str, gpu: bool, *options: str) -> bool:
-    """pip chooses the build, preferring `+cpu` where its sources offer one. With a GPU, that is the last resort."""
-    pin = next(line for line in constraints.splitlines() if line.startswith("torch=="))
-    choices = [f"{pin},!={pin.removeprefix('torch==')}+cpu", pin] if gpu else [pin]
-    return any(python(*PIP_INSTALL, *options, "--no-deps", choice) == 0 for choice in choices)
-
-
-def install_with_uv(environment: dict[str, str]) -> bool:
-    # Naming the very build that pip chose keeps uv from fetching another.
-    version = python_output("-c", "from importlib.metadata import version; print(version('torch'))")
-    if version is None or python(*PIP_INSTALL, "--only-binary", "uv", UV):
-        return False
-    command = ("-m", "uv", "pip", "install", "--quiet", "--python", BIN / "python", "--constraint", "constraints.txt")
-    # The argument would hide the variable.
-    users = [part for path in environment.get("UV_CONSTRAINT", "").split() for part in ("--constraint", path)]
-    return python(*command, *users, f"torch=={version.strip()}", *PROJECT, env=environment) == 0
-
-
 def install(constraints: str, gpu: bool) -> bool:
-    """Install the pinned packages: with uv, which is quicker, if it can follow pip's settings, and else with pip."""
-    listing = python_output("-m", "pip", "config", "list")
-    environment = None if listing is None else uv_environment(pip_settings(listing))
-    options = ["--no-compile"] if environment and "UV_COMPILE_BYTECODE" not in environment else []
-    if not install_torch(constraints, gpu, *options):
-        return False
-    if environment:
-        if install_with_uv(environment):
-            return True
-        say("uv could not install the packages, so pip will.")
-    return python(*PIP_INSTALL, *PROJECT) == 0
+    """pip prefers PyTorch's `+cpu` build where its sources offer one. With a GPU, that is the last resort."""
+    # Python compiles a module when it first imports it, which is far less work, unless it is forbidden to.
+    pip = [*PIP_INSTALL, *([] if ENVIRONMENT.get("PYTHONDONTWRITEBYTECODE") else ["--no-compile"])]
+    if gpu:
+        pin = next(line for line in constraints.splitlines() if line.startswith("torch=="))
+        python(*pip, "--no-deps", f"{pin},!={pin.removeprefix('torch==')}+cpu")
+    return python(*pip, "--editable", ".[dev]") == 0
 
 
 def warn_if_gpu_is_unusable() -> None:
     # `torch.cuda.is_available()` is true even for a card that the build has no kernels for.
-    if python_output("-c", "import torch; (torch.ones(1, device='cuda') + 1).item()") is None:
+    if not python_can("-c", "import torch; (torch.ones(1, device='cuda') + 1).item()"):
         say(
             "PyTorch cannot use the NVIDIA GPU that was found. Update the driver, or set PIP_EXTRA_INDEX_URL to "
             f"PyTorch's index for a CUDA version that suits the card, delete {VENV.name} and run this again. "

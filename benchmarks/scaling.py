@@ -12,8 +12,6 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import USERS_ENVIRONMENT, Result, compared
-from ohae.files import write_json, write_text
-from ohae.pipeline import layout
 
 ROOT = Path(__file__).resolve().parents[1]
 Cost = dict[str, Any]
@@ -37,12 +35,6 @@ def cost_of(*arguments: str | Path, **options: Any) -> Cost:
             raise RuntimeError(f"{arguments} failed:\n{errors.read().decode(errors='replace')[-2000:]}")
     fifths = [float(part.max()) for part in np.array_split(megabytes, 5) if part.size]
     return {"seconds": time.perf_counter() - started, "peak_mb": max(fifths), "peak_mb_by_fifth": fifths}
-
-
-def cost_of_stage(folder: Path, params: dict[str, Any], script: str, *arguments: str) -> Cost:
-    write_json(folder / layout.PARAMS, params)
-    write_text(folder / layout.NOTE, "")
-    return cost_of(ROOT / layout.STAGES / script, *arguments, cwd=folder)
 
 
 def tenfold(measure: Callable[[int], Cost], amount: int, things: str) -> Result:

@@ -16,20 +16,16 @@ class FakePython:
     """Records each command. One fails, with `status`, if it contains a text in `failing`."""
 
     def __init__(self):
-        self.commands, self.environments, self.folders = [], [], []
+        self.commands, self.folders = [], []
         self.failing, self.status = [], 1
-        self.pip_config = ""
 
-    def call(self, *arguments, cwd=None, env=None):
+    def call(self, *arguments, cwd=None):
         self.commands.append(" ".join(map(str, arguments)))
-        self.environments.append(env)
         self.folders.append(cwd)
         return self.status * any(text in self.commands[-1] for text in self.failing)
 
-    def output(self, *arguments):
-        if any(text in " ".join(arguments) for text in self.failing):
-            return None
-        return self.pip_config if "config" in arguments else "2.13.0+cpu\n"
+    def can(self, *arguments):
+        return not any(text in " ".join(arguments) for text in self.failing)
 
     def with_(self, text):
         return [command for command in self.commands if text in command]
@@ -53,66 +49,16 @@ def run(tmp_path, monkeypatch):
 @pytest.fixture
 def python(run):
     fake = FakePython()
-    run.python, run.python_output, run.ENVIRONMENT = fake.call, fake.output, {}
+    run.python, run.python_can, run.ENVIRONMENT = fake.call, fake.can, {}
     return fake
 
 
-def test_pip_chooses_pytorch_and_uv_installs_the_rest_from_pips_sources(run, python):
-    python.pip_config = "global.index-url='https://me:secret@index.example/simple'\n:env:.find-links='/a /b'"
-    run.ENVIRONMENT = {"UV_TORCH_BACKEND": "auto", "UV_DEFAULT_INDEX": "https://other.example"}
+@pytest.mark.parametrize(("variables", "compiles"), [({}, False), ({"PYTHONDONTWRITEBYTECODE": "1"}, True)])
+def test_bytecode_is_compiled_ahead_only_if_imports_cannot_write_it(run, python, variables, compiles):
+    run.ENVIRONMENT = variables
     run.set_up()
-    torch, _, rest = python.commands
-    assert torch.startswith("-m pip install") and torch.endswith("--no-deps torch==2.13.0")
-    assert rest.startswith("-m uv pip install") and "torch==2.13.0+cpu --editable .[dev]" in rest
-    assert python.environments[-1] == {
-        "UV_INDEX_URL": "https://me:secret@index.example/simple",
-        "UV_FIND_LINKS": "/a,/b",
-        "UV_INDEX_STRATEGY": "unsafe-best-match",
-        "UV_NO_CONFIG": "1",
-    }
-    assert not python.with_("secret")
-
-
-def test_the_real_pips_settings_are_read_in_its_order_even_when_it_is_quiet(run, tmp_path):
-    lines = ["[global]", "quiet = 1", "index-url = g", "cert = g", "proxy = g", "find-links =", " C:\\a", " b"]
-    lines += ["[install]", "index-url = i", "cert = i", "[download]", "proxy = d"]
-    (tmp_path / "pip.conf").write_text("\n".join(lines), encoding="utf-8")
-    run.BIN = Path(sys.executable).parent
-    run.ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
-    run.ENVIRONMENT |= {"PIP_CONFIG_FILE": str(tmp_path / "pip.conf"), "PIP_CERT": "e"}
-    settings = run.pip_settings(run.python_output("-m", "pip", "config", "list"))
-    assert (settings["proxy"], settings["index-url"], settings["cert"]) == ("g", "i", "e")
-    assert run.uv_environment({"find-links": settings["find-links"]})["UV_FIND_LINKS"] == "C:\\a,b"
-
-
-@pytest.mark.parametrize("setting", ["global.no-index='true'", "install.only-binary=':all:'"])
-def test_a_setting_that_uv_would_miss_leaves_everything_to_pip(run, python, setting):
-    python.pip_config = setting
-    run.set_up()
-    assert not python.with_(" uv")
-    assert python.commands[-1].endswith("--editable .[dev]")
-
-
-@pytest.mark.parametrize("failing", ["uv==", "-m uv"])
-def test_pip_takes_over_if_uv_cannot_be_had_or_fails(run, python, failing):
-    python.failing = [failing]
-    run.set_up()
-    assert python.commands[-1].startswith("-m pip install") and python.commands[-1].endswith(".[dev]")
-
-
-@pytest.mark.parametrize(
-    ("variables", "settings", "compiles"),
-    [
-        ({}, "", False),
-        ({"PYTHONDONTWRITEBYTECODE": "1"}, "", True),
-        ({"PYTHONDONTWRITEBYTECODE": "1"}, ":env:.compile='false'", False),
-    ],
-)
-def test_bytecode_is_compiled_ahead_only_if_imports_cannot_write_it(run, python, variables, settings, compiles):
-    run.ENVIRONMENT, python.pip_config = variables, settings
-    run.set_up()
-    assert ("--no-compile" not in python.commands[0]) == compiles
-    assert ("UV_COMPILE_BYTECODE" in python.environments[-1]) == compiles
+    [command] = python.commands
+    assert ("--no-compile" not in command) == compiles
 
 
 def test_only_a_finished_installation_is_skipped(run, python):
@@ -141,7 +87,7 @@ def test_a_gpu_with_only_the_cpu_build_on_offer_gets_that_and_a_warning(run, pyt
     run.has_nvidia_gpu = lambda: True
     python.failing = ["!=", "cuda"]
     run.set_up()
-    assert python.with_("--no-deps")[-1].endswith(" torch==2.13.0")
+    assert python.commands[-1].endswith(".[dev]")
     assert "PyTorch cannot use the NVIDIA GPU" in capsys.readouterr().err
 
 
@@ -173,11 +119,11 @@ def test_an_intel_mac_is_told_before_any_work(run, python, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "last"),
     [
-        ("", "-m ohae.project.repro"),
-        ("evaluate", "-m ohae.project.repro evaluate"),
-        ("--force evaluate -s test", "-m ohae.project.repro --force evaluate -s test"),
-        ("repro test", "-m ohae.project.repro test"),
-        ("repro package", "-m ohae.project.repro package"),
+        ("", "-m dvc repro"),
+        ("evaluate", "-m dvc repro evaluate"),
+        ("--force evaluate -s test", "-m dvc repro --force evaluate -s test"),
+        ("repro test", "-m dvc repro test"),
+        ("repro package", "-m dvc repro package"),
         ("-x test -k setup", "--no-loadscope-reorder -x -k setup"),
         ("setup", ".[dev]"),
     ],
@@ -193,7 +139,7 @@ def test_only_a_lost_connection_turns_to_the_sample(run, python):
     assert not python.with_("repro")
     python.status = 3
     assert run.run_pipeline(["--dry"]) == 0
-    assert (python.commands[-1], python.folders[-1]) == ("-m ohae.project.repro --dry", run.SAMPLE)
+    assert (python.commands[-1], python.folders[-1]) == ("-m dvc repro --dry", run.SAMPLE)
 
 
 def test_package_replaces_the_shipped_model_whole_and_installs_nothing(run, python):

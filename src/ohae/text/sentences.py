@@ -2,12 +2,9 @@
 
 import logging
 import re
-import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache
-from importlib.util import find_spec, module_from_spec
 
 from ohae.text.morphemes import register_mecab
 from ohae.text.normalise import normalise
@@ -22,27 +19,14 @@ def _kss() -> Callable[..., list[str]]:
     register_mecab()
     root = logging.getLogger()
     handlers, level = root.handlers[:], root.level
-    with _bare_kss_package():
-        from ohae.text.kss_shortcuts import quick_splitter
+    from kss import split_sentences
 
     # Importing kss reconfigures the root logger.
     root.handlers[:] = handlers
     root.setLevel(level)
     logging.getLogger("kss").setLevel(logging.ERROR)
-    return quick_splitter()
-
-
-@contextmanager
-def _bare_kss_package() -> Iterator[None]:
-    """kss's `__init__` loads all of its tools, which takes twenty times as long as loading the splitter."""
-    if "kss" in sys.modules or not (spec := find_spec("kss")):
-        yield
-        return
-    sys.modules["kss"] = module_from_spec(spec)
-    try:
-        yield
-    finally:
-        del sys.modules["kss"]  # A later `import kss` gets the whole package.
+    split: Callable[..., list[str]] = split_sentences
+    return split
 
 
 def split_sentences(text: str) -> list[str]:
