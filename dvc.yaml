@@ -1,3 +1,6 @@
+vars:
+  - compared: {} # For the parameters of 0.1 and 0.2, which lack it.
+
 stages:
   # data/code/NAME.txt lists what stages/NAME.py runs, so a stage reruns when its own code or libraries change.
   # DVC cannot watch an installed library or a user's plug-in, so this quick stage always runs.
@@ -8,20 +11,16 @@ stages:
 
   check:
     cmd: python stages/check.py
-    deps: [data/code/check.txt, data/code/variants, data/code/methods, data/code/encoders]
-    params:
-      - params.yaml:
+    deps: [data/code/check.txt, data/code/variants, data/code/methods, data/code/encoders, params.yaml]
     outs: [data/note.txt]
 
   # Sources
 
   fetch:
-    foreach: ${sources.published}
-    do:
-      cmd: python stages/fetch.py ${key}
-      deps: [data/code/fetch.txt, data/note.txt]
-      params: ["sources.published.${key}"]
-      outs: ["data/sources/${key}.jsonl"]
+    cmd: python stages/fetch.py
+    deps: [data/code/fetch.txt, data/note.txt]
+    params: [sources.published]
+    outs: [data/sources/published]
 
   read_file:
     foreach: ${sources.files}
@@ -57,37 +56,28 @@ stages:
     cmd: python stages/gather.py
     deps: [data/code/gather.txt, data/sources]
     params: [sources]
-    outs: [data/corpus]
+    outs: [data/corpus, data/documents]
 
   # Data
 
-  supplementary:
-    cmd: python stages/supplementary.py
-    deps: [data/code/supplementary.txt, data/corpus/supplementary.jsonl, data/corpus/sentiment.jsonl,
-      data/corpus/labelled.jsonl, data/corpus/challenge.jsonl, data/note.txt]
-    params: [split]
-    outs: [data/supplementary]
-    metrics:
-      - metrics/data/supplementary.json: {cache: false}
-
   prepare:
     cmd: python stages/prepare.py
-    deps: [data/code/prepare.txt, data/corpus/labelled.jsonl, data/corpus/challenge.jsonl, data/corpus/credits.json,
-      data/supplementary/test.jsonl, data/note.txt]
-    params: [prepare]
-    outs: [data/comments]
+    deps: [data/code/prepare.txt, data/corpus, data/note.txt]
+    params: [split, prepare, keywords]
+    outs: [data/supplementary, data/comments, data/keywords.json]
     metrics:
+      - metrics/data/supplementary.json: {cache: false}
       - metrics/data/comments.json: {cache: false}
+      - metrics/data/keywords.json: {cache: false}
     plots:
       - metrics/data/class_counts.png: {cache: false}
+      - metrics/data/pmi.tsv: {cache: false, template: bar_horizontal, x: pmi, y: token}
 
   sentences:
-    foreach: ${domains}
-    do:
-      cmd: python stages/sentences.py ${key}
-      deps: [data/code/sentences.txt, "data/corpus/${key}.jsonl"]
-      params: ["domains.${key}"]
-      outs: ["data/sentences/${key}.jsonl"]
+    cmd: python stages/sentences.py
+    deps: [data/code/sentences.txt, data/documents]
+    params: [domains]
+    outs: [data/sentences]
 
   split:
     cmd: python stages/split.py
@@ -97,38 +87,14 @@ stages:
     metrics:
       - metrics/data/split.json: {cache: false}
 
-  keywords:
-    cmd: python stages/keywords.py
-    deps: [data/code/keywords.txt, data/comments/train.jsonl, data/corpus/keywords.jsonl, data/note.txt]
-    params: [keywords]
-    outs: [data/keywords.json]
-    metrics:
-      - metrics/data/keywords.json: {cache: false}
-    plots:
-      - metrics/data/pmi.tsv: {cache: false, template: bar_horizontal, x: pmi, y: token}
-
   sample:
     cmd: python stages/sample.py
-    deps: [data/code/sample.txt, data/domains/valid, data/domains/test, data/keywords.json, data/verdicts.tsv,
-      data/note.txt]
-    params: [sample, domains]
-    outs: [data/sets/valid, data/sets/test]
+    deps: [data/code/sample.txt, data/domains/valid, data/domains/test, data/comments, data/supplementary,
+      data/challenge, data/keywords.json, data/verdicts.tsv, data/note.txt]
+    params: [sample, restyled, evaluate, domains]
+    outs: [data/sets, data/suites/valid, data/suites/test]
     metrics:
       - metrics/data/sets.json: {cache: false}
-
-  suite_valid:
-    cmd: python stages/suite.py valid
-    deps: [data/code/suite.txt, data/comments/valid.jsonl, data/supplementary/valid.jsonl, data/sets/valid,
-      data/domains/valid, data/keywords.json]
-    params: [restyled, domains]
-    outs: [data/suites/valid]
-
-  suite_test:
-    cmd: python stages/suite.py test
-    deps: [data/code/suite.txt, data/comments/dev.jsonl, data/supplementary/test.jsonl, data/sets/test,
-      data/domains/test, data/challenge, data/keywords.json]
-    params: [restyled, domains]
-    outs: [data/suites/test]
 
   describe:
     cmd: python stages/describe.py
@@ -141,30 +107,21 @@ stages:
       - metrics/data/lengths.png: {cache: false}
 
   encoder:
-    foreach: ${encoders}
-    do:
-      cmd: python stages/encoder.py ${key}
-      deps: [data/code/encoder.txt, "data/code/encoders/${key}.txt", data/note.txt]
-      params: ["encoders.${key}"]
-      outs: ["data/encoders/${key}"]
+    cmd: python stages/encoder.py
+    deps: [data/code/encoder.txt, data/code/encoders, data/note.txt]
+    params: [encoders]
+    outs: [data/encoders]
 
   # The thesis
 
-  mine:
-    cmd: python stages/mine.py
-    deps: [data/code/mine.txt, data/code/kinds/ngram.txt, data/domains/pool, data/models/ngram, data/keywords.json, data/note.txt]
-    params: [mine, domains]
-    outs: [data/mined.jsonl]
-    metrics:
-      - metrics/data/mined.json: {cache: false}
-
   augment:
     cmd: python stages/augment.py
-    deps: [data/code/augment.txt, data/comments, data/supplementary, data/corpus/augmentation.jsonl,
-      data/corpus/challenge.jsonl, data/mined.jsonl, data/keywords.json, data/note.txt]
-    params: [augment]
-    outs: [data/augment]
+    deps: [data/code/augment.txt, data/code/kinds/ngram.txt, data/models/ngram, data/domains/pool, data/comments,
+      data/supplementary, data/corpus, data/keywords.json, data/note.txt]
+    params: [mine, augment, domains]
+    outs: [data/mined.jsonl, data/augment]
     metrics:
+      - metrics/data/mined.json: {cache: false}
       - metrics/data/augment.json: {cache: false}
 
   sampler:
@@ -180,13 +137,11 @@ stages:
     outs: [data/contexts]
 
   assemble:
-    foreach: ${variants}
-    do:
-      cmd: python stages/assemble.py ${key}
-      deps: [data/code/assemble.txt, "data/code/variants/${key}.txt", data/contexts, data/keywords.json, data/comments,
-        data/corpus, data/supplementary, data/domains/pool, data/encoders]
-      params: ["variants.${key}", train, domains]
-      outs: ["data/training/${key}"]
+    cmd: python stages/assemble.py
+    deps: [data/code/assemble.txt, data/code/variants, data/contexts, data/keywords.json, data/comments, data/corpus,
+      data/supplementary, data/domains/pool, data/encoders]
+    params: [variants, train, domains]
+    outs: [data/training]
 
   train:
     matrix:
@@ -217,19 +172,13 @@ stages:
     matrix:
       variant: ${variants}
       seed: ${seeds}
-      part: [valid, test]
     cmd: python stages/score.py data/trained/variants/${item.variant}/${item.seed}/model
-      data/logits/variants/${item.variant}/${item.seed} ${item.part}
+      data/logits/variants/${item.variant}/${item.seed}
     deps: [data/code/score.txt, data/code/kinds/encoder.txt, "data/trained/variants/${item.variant}/${item.seed}",
-      "data/suites/${item.part}"]
-    outs: ["data/logits/${item.part}/variants/${item.variant}/${item.seed}"]
-
-  score_ngram:
-    foreach: [valid, test]
-    do:
-      cmd: python stages/score.py data/models/ngram data/logits/ngram ${item}
-      deps: [data/code/score.txt, data/code/kinds/ngram.txt, data/models/ngram, "data/suites/${item}"]
-      outs: ["data/logits/${item}/ngram"]
+      data/suites]
+    outs:
+      - data/logits/valid/variants/${item.variant}/${item.seed}
+      - data/logits/test/variants/${item.variant}/${item.seed}
 
   # The release
 
@@ -242,15 +191,6 @@ stages:
     outs: [data/models/release]
     metrics:
       - metrics/release/choice.json: {cache: false}
-
-  score_release:
-    foreach: [valid, test]
-    do:
-      cmd: python stages/score_release.py ${item}
-      deps: [data/code/score_release.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt, data/models/release,
-        metrics/release/choice.json, "data/logits/${item}/variants", "data/suites/${item}"]
-      params: [seeds]
-      outs: ["data/logits/${item}/release"]
 
   transfer:
     cmd: python stages/transfer.py
@@ -280,21 +220,30 @@ stages:
     params: [release, evaluate, bootstrap, domains]
     outs: [data/models/packaged]
 
-  score_packaged:
-    foreach: [valid, test]
-    do:
-      cmd: python stages/score.py data/models/packaged data/logits/packaged ${item}
-      deps: [data/code/score.txt, data/code/kinds/hashed.txt, data/models/packaged, "data/suites/${item}"]
-      outs: ["data/logits/${item}/packaged"]
-
   # Reports
+
+  score_model:
+    foreach: [ngram, release, packaged]
+    do:
+      cmd: python stages/score.py data/models/${item} data/logits/${item}
+      deps: [data/code/score.txt, data/code/kinds, "data/models/${item}", data/suites]
+      outs: ["data/logits/valid/${item}", "data/logits/test/${item}"]
+
+  score_compared:
+    foreach: ${compared}
+    do:
+      cmd: python stages/score_compared.py ${key}
+      deps: [data/code/score_compared.txt, data/code/kinds, "data/code/compared/${key}.txt", data/suites]
+      params: ["compared.${key}"]
+      outs: ["data/logits/valid/compared/${key}", "data/logits/test/compared/${key}"]
 
   evaluate:
     cmd: python stages/evaluate.py
-    deps: [data/code/evaluate.txt, data/logits/valid, data/logits/test, data/suites, data/keywords.json, data/note.txt]
+    deps: [data/code/evaluate.txt, data/code/compared.txt, data/logits/valid, data/logits/test, data/suites,
+      data/keywords.json, data/note.txt]
     params: [evaluate, bootstrap, variants, seeds, domains]
     outs:
-      - data/judged/variants.json
+      - data/judged/variants.npz: {cache: false}
       - metrics/details: {cache: false}
     metrics:
       - metrics/restyled: {cache: false}
@@ -312,9 +261,8 @@ stages:
 
   explain:
     cmd: python stages/explain.py
-    deps: [data/code/explain.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
-      data/code/kinds/combined.txt, data/trained/variants, data/models/release, metrics/release/choice.json,
-      data/sampler, data/comments/valid.jsonl, data/keywords.json, data/note.txt]
+    deps: [data/code/explain.txt, data/code/kinds, data/trained/variants, data/models/release, data/sampler,
+      data/comments/valid.jsonl, data/keywords.json, data/note.txt]
     params: [explain, variants, seeds]
     outs:
       - metrics/explain/keywords.tsv: {cache: false}
@@ -326,30 +274,30 @@ stages:
 
   audit:
     cmd: python stages/audit.py
-    deps: [data/code/audit.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
-      data/code/kinds/combined.txt, data/trained/variants, data/models/release, metrics/release/choice.json,
-      data/logits/test/variants, data/logits/test/release, data/suites/test, data/keywords.json, data/note.txt]
+    deps: [data/code/audit.txt, data/code/kinds, data/trained/variants, data/models/release, data/logits/test/variants,
+      data/logits/test/release, data/suites/test, data/keywords.json, data/note.txt]
     params: [audit, evaluate, bootstrap, variants, seeds, domains]
     outs: [data/report/audit.html, data/report/audit.json]
 
   # The ensemble paper
 
-  member:
+  train_member:
     foreach: ${members.encoders}
     do:
-      cmd: ${launcher} stages/member.py ${key}
-      deps: [data/code/member.txt, data/comments/tasks/train.jsonl, data/comments/tasks/valid.jsonl,
+      cmd: ${launcher} stages/train_member.py ${key}
+      deps: [data/code/train_member.txt, data/comments/tasks/train.jsonl, data/comments/tasks/valid.jsonl,
         "data/encoders/${item.encoder}"]
       params: ["members.encoders.${key}"]
       outs: ["data/trained/members/${key}"]
 
-  save_member:
+  member:
     foreach: ${members.encoders}
     do:
-      cmd: python stages/save_member.py ${key}
-      deps: [data/code/save_member.txt, "data/trained/members/${key}", data/comments/provenance.json, data/note.txt]
+      cmd: python stages/member.py ${key}
+      deps: [data/code/member.txt, data/code/kinds/encoder.txt, "data/trained/members/${key}", data/comments,
+        data/note.txt]
       params: ["members.encoders.${key}"]
-      outs: ["data/models/members/${key}"]
+      outs: ["data/models/members/${key}", "data/logits/members/${key}"]
       metrics:
         - metrics/members/${key}.json: {cache: false}
       plots:
@@ -367,65 +315,34 @@ stages:
     foreach: ${members.boosted}
     do:
       cmd: python stages/boost.py ${key}
-      deps: [data/code/boost.txt, "data/features/${key}", "data/models/members/${item.member}", data/comments/tasks,
-        data/comments/provenance.json]
+      deps: [data/code/boost.txt, "data/features/${key}", "data/models/members/${item.member}", data/comments]
       params: ["members.boosted.${key}"]
-      outs: ["data/models/members/${key}"]
+      outs: ["data/models/members/${key}", "data/logits/members/${key}"]
 
   ngram_member:
     foreach: ${members.ngrams}
     do:
       cmd: python stages/ngram.py ${key}
-      deps: [data/code/ngram.txt, data/comments/tasks, data/comments/provenance.json]
+      deps: [data/code/ngram.txt, data/comments]
       params: ["members.ngrams.${key}"]
-      outs: ["data/models/members/${key}"]
-
-  score_member:
-    foreach: ${members.encoders}
-    do:
-      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
-      deps: [data/code/score_member.txt, data/code/kinds/encoder.txt, "data/models/members/${key}", data/comments/tasks]
-      outs: ["data/logits/members/${key}"]
-
-  score_boosted:
-    foreach: ${members.boosted}
-    do:
-      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
-      deps: [data/code/score_member.txt, data/code/kinds/boosted.txt, "data/models/members/${key}", data/comments/tasks]
-      outs: ["data/logits/members/${key}"]
-
-  score_ngram_member:
-    foreach: ${members.ngrams}
-    do:
-      cmd: python stages/score_member.py data/models/members/${key} data/logits/members/${key} valid dev test
-      deps: [data/code/score_member.txt, data/code/kinds/ngram.txt, "data/models/members/${key}", data/comments/tasks]
-      outs: ["data/logits/members/${key}"]
-
-  ensemble:
-    foreach: ${ensemble.tasks}
-    do:
-      cmd: python stages/ensemble.py ${key}
-      deps: [data/code/ensemble.txt, data/logits/members, data/models/members, data/comments/tasks,
-        data/comments/provenance.json, data/note.txt]
-      params: [ensemble, members]
-      outs: ["data/logits/ensembles/${key}", "data/models/ensembles/${key}"]
-      metrics:
-        - metrics/valid_tasks/${key}.json: {cache: false}
+      outs: ["data/models/members/${key}", "data/logits/members/${key}"]
 
   ensemble_report:
     foreach: ${ensemble.tasks}
     do:
       cmd: python stages/ensemble_report.py ${key}
-      deps: [data/code/ensemble_report.txt, data/logits/members, "data/logits/ensembles/${key}", data/comments/tasks,
-        data/note.txt]
-      params: [bootstrap, ensemble]
+      deps: [data/code/ensemble_report.txt, data/logits/members, data/models/members, data/comments, data/note.txt]
+      params: [bootstrap, ensemble, members]
       outs:
+        - data/logits/ensembles/${key}
+        - data/models/ensembles/${key}
         - data/submissions/${key}.csv
-        - data/judged/${key}.json
+        - data/judged/${key}.npz: {cache: false}
         - metrics/tasks/${key}/README.md: {cache: false}
         - metrics/tasks/${key}/details.json: {cache: false}
         - metrics/tasks/${key}/weights.json: {cache: false}
       metrics:
+        - metrics/valid_tasks/${key}.json: {cache: false}
         - metrics/tasks/${key}.json: {cache: false}
       plots:
         - metrics/tasks/${key}/confusion.png: {cache: false}
@@ -441,4 +358,6 @@ plots:
   - metrics/plots/by_keyword.png
   - metrics/plots/against_recall.png
   - metrics/plots/implicit.png
+  - metrics/plots/groups.png
+  - metrics/plots/behaviours.png
   - metrics/plots/training.png

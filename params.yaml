@@ -236,8 +236,12 @@ release:
     inherit: true
     student: {damping: 4, conditional: true, by_sentence: true, shape: {rows: 160000, dimension: 32}}
 
+compared:
+  korcen: {function: "korcen.korcen:check"}
+
 evaluate:
   recall: 0.8
+  kmhas_draw: 4000
   min_group_rows: 10
 
 bootstrap:
@@ -362,7 +366,6 @@ trials:
             keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 흑인, 조선족, 장애인, 아줌마, 여자, 남자]
             replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원]
   amounts: {pools: [formal, mined], percents: [10, 30, 100]}
-  released: robust
   seeds: [1, 2]
   left_out:
-    domains: {none: [], petition: [], news: [formal], conversation: []}
+    domains: [petition, news, conversation]

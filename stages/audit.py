@@ -11,9 +11,8 @@ from ohae.corpora.records import read_records
 from ohae.evaluation.suite import Margins
 from ohae.models.detector import open_detector
 from ohae.pipeline import layout, params
-from ohae.pipeline.compared import compared_models
 from ohae.pipeline.stage import note, run
-from ohae.pipeline.suites import stored_scores
+from ohae.pipeline.suites import explained_models, stored_scores
 
 # Only these score any new text. The other models' figures all come from their stored logits.
 RESCORED = ("baseline", "release")
@@ -35,7 +34,7 @@ def main() -> None:
     )
     models = [
         (replace(open_detector(model), name=name), stored_margins(sets, logits))
-        for name, (model, logits) in compared_models().items()
+        for name, (model, logits) in explained_models().items()
     ]
     audit = Audit(
         data=None,

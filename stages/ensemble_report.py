@@ -1,11 +1,12 @@
-"""Report one task's members and ensembles on dev, and write its Kaggle submission."""
+"""Fit one task's ensembles on valid and save the selected one. Report them on dev, and write a Kaggle submission."""
 
 from ohae.pipeline import params
-from ohae.pipeline.ensemble_reporting import report_ensemble
+from ohae.pipeline.ensembling import fit_ensemble, report_ensemble
 from ohae.pipeline.stage import run
 
 
 def main(task: str) -> None:
+    fit_ensemble(task, params.ENSEMBLE.read())
     report_ensemble(task, params.ENSEMBLE.read(), params.BOOTSTRAP.read())
 
 

@@ -9,6 +9,7 @@ def main() -> None:
     seeds = params.SEEDS.read()
     logits = {name: [layout.variant_logits(name, seed) for seed in seeds] for name in params.VARIANTS.names()}
     logits |= {"release": [layout.RELEASE_LOGITS], "packaged": [layout.PACKAGED_LOGITS], "ngram": [layout.NGRAM_LOGITS]}
+    logits |= {name: [layout.compared_logits(name)] for name in params.COMPARED.names()}
     evaluate("valid", logits)
     evaluate("test", logits)
 

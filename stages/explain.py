@@ -12,14 +12,14 @@ from ohae.explain.keywords import Occurrences, keyword_rows, mean_square, plot_i
 from ohae.explain.soc import context_source
 from ohae.models.detector import open_detector
 from ohae.pipeline import layout, params
-from ohae.pipeline.compared import compared_models
 from ohae.pipeline.stage import note, run, save_metrics
+from ohae.pipeline.suites import explained_models
 from ohae.tables.printed import write_tsv
 
 
 def main() -> None:
     settings = params.EXPLAIN.read()
-    variants = compared_models()
+    variants = explained_models()
     keywords = KeywordLists.load(layout.KEYWORDS)
     occurrences = Occurrences.choose(
         (record.text for record in read_records(layout.comments("valid"))),

@@ -1,4 +1,6 @@
-"""Write a trained member's last hidden state on the training rows, for XGBoost."""
+"""Write a trained member's last hidden state on every split, for XGBoost."""
+
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -14,12 +16,13 @@ from ohae.pipeline.stage import run
 def main(name: str) -> None:
     folder = layout.trained_model(layout.trained_member(params.BOOSTED_MEMBERS.entry(name).member))
     model = EncoderScorer.load(folder, read_manifest(folder))
-    for split in ("train", "valid"):
-        with mixed_precision(model.device):
-            features, counts = model.window_features([r.text for r in read_records(layout.task_comments(split))])
-        first_windows = np.cumsum(counts) - counts
+    for split in ("train", "valid", "dev", "test"):
+        texts = [record.text for record in read_records(layout.task_comments(split))]
+        # The rows that are scored keep full precision, so that their logits are the saved model's.
+        with mixed_precision(model.device) if split == "train" else nullcontext():
+            features, counts = model.window_features(texts) if texts else (np.empty(0), [])
         with replacing(layout.features(name, split)) as scratch:
-            np.save(scratch, features[first_windows].astype(np.float32))
+            np.savez(scratch, windows=features.astype(np.float32), counts=counts)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Download a published corpus at its pinned commit, and read it into records."""
+"""Download the published corpora at their pinned commits, and read them into records."""
 
 from ohae.corpora.published import fetch
 from ohae.corpora.records import write_records
@@ -6,9 +6,10 @@ from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
 
 
-def main(name: str) -> None:
-    source = params.PUBLISHED.entry(name)
-    write_records(layout.source(name), fetch(name, layout.DOWNLOADS, source.complete))
+def main() -> None:
+    layout.PUBLISHED.mkdir(parents=True, exist_ok=True)
+    for name, source in params.PUBLISHED.read().items():
+        write_records(layout.published(name), fetch(name, layout.DOWNLOADS, source.complete))
 
 
 if __name__ == "__main__":

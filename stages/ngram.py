@@ -6,6 +6,7 @@ from ohae.models.card import write_card
 from ohae.outputs import HATE
 from ohae.pipeline import layout, params
 from ohae.pipeline.cards import provenance
+from ohae.pipeline.scoring import write_member_logits
 from ohae.pipeline.stage import run
 from ohae.training.ngram import fit_ngram
 from ohae.training.validation import validation_scores
@@ -19,6 +20,8 @@ def main(member: str | None = None) -> None:
     valid = read_records(comments("valid"))
     scores = validation_scores(model.logits([record.text for record in valid]), valid, model.heads)
     write_card(folder, "Logistic regression on TF-IDF of jamo n-grams.", provenance(), scores)
+    if member:
+        write_member_logits(folder, layout.MEMBER_LOGITS / member)
 
 
 if __name__ == "__main__":

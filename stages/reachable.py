@@ -11,7 +11,7 @@ from ohae.pipeline.stage import run
 def main() -> None:
     try:
         for name, source in params.PUBLISHED.read().items():
-            if not layout.source(name).is_file():
+            if not layout.published(name).is_file():
                 for file in pinned_files(name, source.complete):
                     download(file, layout.DOWNLOADS)
     except UnreachableError as error:

@@ -1,11 +1,17 @@
-"""Draw the valid and test sets of harmless keyword sentences: one for each domain, and one on the unseen keywords."""
+"""Draw the sets of harmless keyword sentences, and collect every set on which models are scored, for both sides."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Iterator
 
+from ohae.corpora.cases import behaviour_cases, contrast_pairs, friendly_padding
+from ohae.corpora.draws import draw
 from ohae.corpora.keywords import KeywordLists
-from ohae.corpora.records import stream_records, write_records
+from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.review.verdicts import read_verdicts
 from ohae.corpora.sets.harmless import UNSEEN_KEYWORDS, draw_set, draw_unseen_set
+from ohae.corpora.sets.restyled import restyled_positives
+from ohae.evaluation.suite import KMHAS
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
 
@@ -13,23 +19,48 @@ log = logging.getLogger("ohae")
 
 
 def main() -> None:
-    settings, keywords = params.HARMLESS_SETS.read(), KeywordLists.load(layout.KEYWORDS)
-    verdicts = read_verdicts(layout.VERDICTS)
-    counts = {}
+    keywords = KeywordLists.load(layout.KEYWORDS)
+    save_metrics(layout.data_metrics("sets.json"), {part: draw_harmless(part, keywords) for part in ("valid", "test")})
     for part in ("valid", "test"):
-        paths = {domain: layout.domain(part, domain) for domain in params.DOMAINS.names()}
-        sets = {d: draw_set(d, stream_records(p), keywords.matcher(), verdicts, settings) for d, p in paths.items()}
-        if keywords.unseen:
-            sentences = (record.tagged(domain=d) for d, path in paths.items() for record in stream_records(path))
-            sets[UNSEEN_KEYWORDS] = draw_unseen_set(sentences, keywords, verdicts, settings)
-        counts[part] = {name: drawn.counts() for name, drawn in sets.items()}
-        for name, drawn in sets.items():
-            write_records(layout.harmless_set(part, name), drawn.records)
-            if not drawn.records:
-                log.warning("%s has no %s sentence with a keyword, and is left out of those results.", name, part)
-            elif unreviewed := counts[part][name]["unreviewed"]:
-                log.warning("%s has %d unreviewed %s sentences: see `ohae review`.", name, unreviewed, part)
-    save_metrics(layout.data_metrics("sets.json"), counts)
+        for name, records in suite_sets(part, keywords).items():
+            write_records(layout.suite(part) / f"{name}.jsonl", records)
+            if (part, name) == ("test", KMHAS):
+                kept = set(sorted((record.id for record in records), key=draw)[: params.EVALUATE.read().kmhas_draw])
+                write_records(layout.draws(part) / f"{name}.jsonl", (r for r in records if r.id in kept))
+
+
+def draw_harmless(part: str, keywords: KeywordLists) -> dict[str, object]:
+    """One set for each domain, and one on the unseen keywords. Returns their counts."""
+    settings, verdicts = params.HARMLESS_SETS.read(), read_verdicts(layout.VERDICTS)
+    paths = {domain: layout.domain(part, domain) for domain in params.DOMAINS.names()}
+    sets = {d: draw_set(d, stream_records(p), keywords.matcher(), verdicts, settings) for d, p in paths.items()}
+    if keywords.unseen:
+        sets[UNSEEN_KEYWORDS] = draw_unseen_set(sentences(part), keywords, verdicts, settings)
+    for name, drawn in sets.items():
+        write_records(layout.harmless_set(part, name), drawn.records)
+        if not drawn.records:
+            log.warning("%s has no %s sentence with a keyword, and is left out of those results.", name, part)
+        elif unreviewed := drawn.counts()["unreviewed"]:
+            log.warning("%s has %d unreviewed %s sentences: see `ohae review`.", name, unreviewed, part)
+    return {name: drawn.counts() for name, drawn in sets.items()}
+
+
+def suite_sets(part: str, keywords: KeywordLists) -> dict[str, list[Record]]:
+    reference = "valid" if part == "valid" else "dev"
+    sets: dict[str, list[Record]] = defaultdict(list)
+    sets[reference] = read_records(layout.comments(reference))
+    for record in stream_records(layout.supplementary(part)):
+        sets[record.source].append(record)
+    paths = [*layout.harmless_sets(part).glob("*.jsonl"), *(layout.CHALLENGE.glob("*.jsonl") if part == "test" else ())]
+    sets |= {path.stem: read_records(path) for path in paths}
+    sets["restyled"] = restyled_positives(
+        sets[reference], sentences(part), friendly_padding(part), keywords.matcher(), params.RESTYLED.read()
+    )
+    return sets | {"behaviours": behaviour_cases(part), "contrast": contrast_pairs(part)}
+
+
+def sentences(part: str) -> Iterator[Record]:
+    return (r.tagged(domain=d) for d in params.DOMAINS.names() for r in stream_records(layout.domain(part, d)))
 
 
 if __name__ == "__main__":

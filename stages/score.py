@@ -1,14 +1,14 @@
-"""Write a two-class model's logits on every set of one side, valid or test."""
+"""Write a model's logits on every set of both sides."""
 
 from pathlib import Path
 
 from ohae.pipeline import layout
-from ohae.pipeline.scoring import score_sets
+from ohae.pipeline.scoring import saved_model, write_logits
 from ohae.pipeline.stage import run
 
 
-def main(model: str, logits: str, part: str) -> None:
-    score_sets(Path(model), layout.suite(part).glob("*.jsonl"), layout.side_logits(Path(logits), part))
+def main(model: str, logits: str) -> None:
+    write_logits(saved_model(Path(model)), Path(logits), whole=Path(logits) in layout.SCORED_WHOLE)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Clean a domain's documents and split them into sentences."""
+"""Clean each domain's documents and split them into sentences. The domains share a stage, since kss is slow to load."""
 
 from tqdm import tqdm
 
@@ -8,12 +8,13 @@ from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run
 
 
-def main(domain: str) -> None:
-    corpus = layout.corpus(domain)
-    kept = capped_documents(stream_records(corpus), params.DOMAINS.entry(domain).max_documents)
-    records = (record for record in stream_records(corpus) if (record.source, record.document) in kept)
-    progress = tqdm(records, desc=domain, unit=" texts", mininterval=1)
-    write_records(layout.sentences(domain), sentences_of(progress))
+def main() -> None:
+    for domain, settings in params.DOMAINS.read().items():
+        corpus = layout.documents(domain)
+        kept = capped_documents(stream_records(corpus), settings.max_documents)
+        records = (record for record in stream_records(corpus) if (record.source, record.document) in kept)
+        progress = tqdm(records, desc=domain, unit=" texts", mininterval=1)
+        write_records(layout.sentences(domain), sentences_of(progress))
 
 
 if __name__ == "__main__":

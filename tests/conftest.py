@@ -15,5 +15,5 @@ def _own_cache(tmp_path_factory):
 
 
 def pytest_collection_modifyitems(items):
-    """The slow files start first, so that the workers finish together. Each file keeps its own order."""
-    items.sort(key=lambda item: (item.path.name != "test_reruns.py", item.path.parent.name != "pipeline"))
+    """The slowest file starts first, so that the workers finish together. Each file keeps its own order."""
+    items.sort(key=lambda item: item.path.name != "test_dvc.py")

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,8 @@ import pytest
 import ohae
 from ohae.corpora.review.verdicts import Verdict, read_verdicts
 from ohae.corpora.scrape.store import PageStore
-from support.project import ROOT, Project
+from ohae.pipeline import params
+from ohae.pipeline.checks import check_trials, checked_parameters
 
 RELEASES = Path(__file__).with_name("releases")
 
@@ -39,10 +39,11 @@ def test_outputs_levels_lists_corrections_and_exports_give_what_they_gave(path, 
         assert (row.flags, row.action, row.decided_by) == (flags, action, then["decided_by"])
 
 
-def test_the_parameters_pass_the_checks(stored, tmp_path):
+def test_the_parameters_pass_the_checks(stored, tmp_path, monkeypatch):
     shutil.copy(stored / "params.yaml", tmp_path)
-    for script in ("check.py", "check_trials.py"):
-        assert Project(tmp_path).run(sys.executable, ROOT / "stages" / script, check=False).returncode == 0
+    monkeypatch.chdir(tmp_path)
+    check_trials(checked_parameters())
+    assert params.TRIALS.read().left_out.domains == ("petition", "news", "conversation")
 
 
 def test_the_verdicts_are_all_read(stored):

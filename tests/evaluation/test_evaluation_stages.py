@@ -11,7 +11,6 @@ from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_sco
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
-from ohae.evaluation.changes import RunScores
 from ohae.evaluation.model_figures import key_figures
 from ohae.evaluation.suite import ResampledSet
 from ohae.files import read_json, write_json, write_text
@@ -20,8 +19,10 @@ from ohae.models.scores import Scores
 from ohae.outputs import MEANINGS, TARGETS, with_implied
 from ohae.papers.thesis.interval_table import IntervalTable
 from ohae.papers.thesis.overview import Overview
-from ohae.pipeline import layout, reporting, trial_reporting
-from ohae.pipeline.suites import load_suite, stored_margins, trial_sets
+from ohae.pipeline import layout, reporting, trials
+from ohae.pipeline.judged import Judged, Pair, flat
+from ohae.pipeline.params import TRIALS
+from ohae.pipeline.suites import load_suite, stored_margins
 from ohae.tables.printed import read_tsv
 
 ROOT = Path(__file__).parents[2]
@@ -78,17 +79,21 @@ def margin(record, output):
     return 2 - number / 100 if record.labels.get(output) else -2 + number / 100
 
 
-def write_logits(folder, outputs, flip=1, study=None):
+def scoring(outputs, flip=1):
+    def score(records):
+        logits = {}
+        for output in outputs:
+            calibrated = np.array([flip * margin(r, output) for r in records]) + logit(CALIBRATION.threshold)
+            logits[output] = (calibrated - CALIBRATION.intercept) / CALIBRATION.slope
+        return Scores(tuple(r.id for r in records), logits, dict.fromkeys(outputs, CALIBRATION))
+
+    return score
+
+
+def write_logits(folder, outputs, flip=1):
     for part, reference in (("valid", "valid"), ("test", "dev")):
         for name, records in sets_of(reference).items():
-            if study and name not in trial_sets(study, part):
-                continue
-            logits = {}
-            for output in outputs:
-                calibrated = np.array([flip * margin(r, output) for r in records]) + logit(CALIBRATION.threshold)
-                logits[output] = (calibrated - CALIBRATION.intercept) / CALIBRATION.slope
-            scores = Scores(tuple(r.id for r in records), logits, dict.fromkeys(outputs, CALIBRATION))
-            scores.save(layout.side_logits(folder, part) / f"{name}.json")
+            scoring(outputs, flip)(records).save(layout.side_logits(folder, part) / f"{name}.json")
 
 
 def stage(name, *arguments):
@@ -101,8 +106,8 @@ def evaluated(tmp_path_factory):
     params = YAML(typ="safe").load(ROOT / "params.yaml")
     params |= {"domains": {"conversation": {}}, "variants": {"baseline": {}, "control": {}}, "seeds": [0]}
     params["bootstrap"]["resamples"] = 30
-    params["trials"] |= {"amounts": {"pools": ["mined"], "percents": [100, 50]}, "seeds": [1], "released": "control"}
-    params["trials"]["left_out"]["domains"] = {"none": [], "conversation": []}
+    params["trials"] |= {"amounts": {"pools": ["mined"], "percents": [100, 50]}, "seeds": [1]}
+    params["compared"] = {}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         write_json(layout.PARAMS, params)
@@ -195,6 +200,13 @@ def test_calibration_error_is_of_the_calibrated_scores():
     assert metrics("constant")["dev"]["calibration_error"] == close(20 / 30)
 
 
+def test_the_scores_without_their_texts_give_every_headline_figure_a_paired_interval():
+    judged = Judged.parse(layout.judged("variants").read_bytes())
+    found = {change.figure: change.after for change in Pair((judged, judged), ("release", "release")).changes()}
+    reported = {key: value for key, value in flat(metrics()) if not key.endswith(("unreviewed", ".labels"))}
+    assert found == pytest.approx({key: value for key, value in reported.items() if value is not None}, abs=0.005)
+
+
 def test_the_tables_by_group_and_keyword():
     groups = {
         r["group"]: (r["rows"], r["value"]) for r in read_tsv(layout.details("groups")) if r["model"] == "release"
@@ -202,8 +214,6 @@ def test_the_tables_by_group_and_keyword():
     assert (groups["muslims"], groups["gender"], groups["old_people"]) == (("30", "0.4"), ("40", "1.0"), ("5", "0.0"))
     keywords = {(r["domain"], r["keyword"]) for r in read_tsv(layout.details("keywords"))}
     assert keywords == {("conversation", "아줌마"), ("conversation_substituted", "외국인"), ("unseen_keywords", "농부")}
-    stored = RunScores.model_validate_json(layout.run_scores("variants").read_bytes())
-    assert (len(stored.sets["conversation"]), len(stored.sets["conversation_substituted"])) == (10, 30)
 
 
 def test_the_release_rule_needs_no_resamples_keywords_or_test_side(monkeypatch):
@@ -254,33 +264,20 @@ def test_the_page_sets_the_models_side_by_side(monkeypatch):
     assert layout.plot("groups.png").stat().st_size and layout.plot("behaviours.png").stat().st_size
 
 
-def test_only_the_seeds_are_scored_on_the_large_test_set():
-    assert "kmhas" not in trial_sets("methods", "test") + trial_sets("amounts", "test")
-    small = {"conversation", "unseen_keywords", "restyled", "behaviours", "contrast"}
-    assert set(trial_sets("methods", "valid")) == {"valid", "kmhas", *small}
-    assert set(trial_sets("left_out", "test")) == {"dev", *small}
-    assert set(trial_sets("seeds", "test")) == set(sets_of("dev"))
-    assert list(load_suite("test", only=["contrast"]).sets) == ["dev", "contrast"]
-
-
 def test_the_amounts_are_reported_by_the_sentences_added(monkeypatch):
     drawn = {}
-    monkeypatch.setattr(trial_reporting, "plot_amounts", lambda path, pools, note: drawn.update(pools))
-    trials = {("methods", "plain"): (0, 1), ("amounts", "mined-50"): (5, 1), ("amounts", "mined-100"): (10, -1)}
-    for (study, name), (added, flip) in trials.items():
-        write_logits(layout.trial_logits(study, name), ["hate"], flip, study)
-        write_json(layout.trial(study, name) / "facts.json", {"added": added})
-    stage("trial_report", "amounts")
+    monkeypatch.setattr(trials, "plot_amounts", lambda path, pools, note: drawn.update(pools))
+    flips = {"plain": 1, "mined, 5": 1, "mined, 10": -1}
+    trials.report_study("amounts", TRIALS.read(), {name: scoring(["hate"], flip) for name, flip in flips.items()})
     found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("amounts")).items()}
     assert found == {"plain": 1, "mined, 5": 1, "mined, 10": 0}
     assert list(drawn["mined"]) == [0, 5, 10]
 
 
 def test_a_left_out_domain_is_reported_on_both_sides(monkeypatch):
-    monkeypatch.setattr(trial_reporting, "plot_trials", lambda *_: None)
-    for name, flip in {"none": 1, "conversation": -1}.items():
-        write_logits(layout.trial_logits("left_out", name), ["hate"], flip, "left_out")
-    stage("trial_report", "left_out")
+    monkeypatch.setattr(trials, "plot_trials", lambda *_: None)
+    models = {"with all": scoring(["hate"]), "without conversation": scoring(["hate"], -1)}
+    trials.report_study("left_out", TRIALS.read(), models)
     found = {
         name: row["conversation fpr_at_recall"] for name, row in read_json(layout.trial_metrics("left_out")).items()
     }
@@ -289,11 +286,9 @@ def test_a_left_out_domain_is_reported_on_both_sides(monkeypatch):
 
 
 def test_the_seeds_are_reported_with_their_mean_and_spread(monkeypatch):
-    monkeypatch.setattr(trial_reporting, "plot_trials", lambda *_: None)
-    write_json(layout.RELEASE_CHOICE, {"variant": "control"})
-    write_logits(layout.trial_logits("seeds", "baseline-1"), ["hate"], 1, "seeds")
-    write_logits(layout.trial_logits("seeds", "release-1"), list(MEANINGS), -1, "seeds")
-    stage("trial_report", "seeds")
+    monkeypatch.setattr(trials, "plot_trials", lambda *_: None)
+    flips = {"baseline, seed 0": 1, "baseline, seed 1": 1, "release, seed 0": 1, "release, seed 1": -1}
+    trials.report_study("seeds", TRIALS.read(), {name: scoring(["hate"], flip) for name, flip in flips.items()})
     found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("seeds")).items()}
     assert (found["baseline, mean"], found["baseline, sd"]) == (1, 0)
     assert (found["release, mean"], found["release, sd"]) == (0.5, close(0.5**0.5))

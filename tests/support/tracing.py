@@ -1,48 +1,22 @@
 """What a stage really imports, opens and reads from params.yaml, set against what it declares."""
 
 import json
-import os
-import sys
-from pathlib import Path
 
 from ruamel.yaml import YAML
 
-# `fingerprint` always runs. The checks read all of params.yaml, which they declare without naming its keys.
-_NOT_TRACED = ("stages/fingerprint.py", "stages/check.py", "stages/check_trials.py")
+# `fingerprint` always runs, and `check` depends on all of params.yaml.
+_NOT_TRACED = ("stages/fingerprint.py", "stages/check.py")
+# A study keeps its models here, and checks for itself what they were made from.
+_KEPT = "data/trials"
 
 
-def start():
-    """Call this in the stage's process. The result writes the trace to a file."""
-    from ohae.pipeline import params_file
-
-    opened, keys, validated = set(), set(), params_file.validated
-
-    def on_event(event, arguments):
-        if event == "open" and isinstance(arguments[0], str | Path) and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            opened.add(Path(arguments[0]).absolute())
-
-    def read_key(kind, its_keys, *root):
-        keys.add(".".join(its_keys))
-        return validated(kind, its_keys, *root)
-
-    def write(path):
-        modules = [module.__file__ for name, module in sys.modules.items() if name.split(".")[0] == "ohae"]
-        if not keys:  # Then only this tracer wanted it.
-            modules.remove(params_file.__file__)
-            opened.discard(Path(params_file.__file__))
-        files = [file for file in map(Path, [*modules, *opened]) if file.is_relative_to(Path.cwd()) and file.is_file()]
-        names = sorted({file.relative_to(Path.cwd()).as_posix() for file in files if file.suffix != ".pyc"})
-        path.write_text(json.dumps({"command": " ".join(sys.argv), "files": names, "keys": sorted(keys)}), "utf-8")
-
-    params_file.validated = read_key
-    sys.addaudithook(on_event)
-    return write
+def traces(folder):
+    """By command. `in_stages/sitecustomize.py` writes them."""
+    return {trace["command"]: trace for trace in (json.loads(path.read_bytes()) for path in folder.iterdir())}
 
 
-def undeclared(project, traces, locks):
+def undeclared(project, by_command, locks):
     """By stage, the files and the keys that it used without declaring them."""
-    found = [json.loads(path.read_bytes()) for path in traces.iterdir()]
-    by_command = {trace["command"]: trace for trace in found}
     stages = [each for lock in locks for each in YAML(typ="safe").load(project / lock)["stages"].items()]
     missing = {}
     for name, stage in stages:
@@ -62,7 +36,7 @@ def _declared_files(project, stage):
         paths += ["data/encoders", "data/code/mitigations.txt"]
     lists = [project / path for path in paths if path.startswith("data/code/")]
     listed = [line.partition("  ")[2] for path in lists for line in path.read_text("utf-8").splitlines()]
-    return [*paths, *listed, *(f"src/{name}" for name in listed), "params.yaml"]
+    return [*paths, *listed, *(f"src/{name}" for name in listed), "params.yaml", _KEPT]
 
 
 def _within(name, declared, separator):

@@ -118,6 +118,8 @@ class EvaluationSettings(Settings):
     recall: float = Field(gt=0, le=1)
     min_group_rows: int = Field(ge=1)
     """A subgroup AUC needs this many rows on each side."""
+    kmhas_draw: int | None = Field(default=4000, ge=1)
+    """How many of K-MHaS's test rows the models other than the release and the packaged one are scored on."""
 
 
 @dataclass(frozen=True)

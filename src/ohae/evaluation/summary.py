@@ -1,6 +1,6 @@
 """A model's figures as its metrics file, and as tables with intervals that average its seeds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 from typing import Any
 
@@ -15,6 +15,7 @@ from ohae.evaluation.recall import group_recalls, kinds_of_hate, recall_by_kind
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Margins, Suite
 from ohae.metrics.intervals import wilson_interval
 from ohae.metrics.rates import interval
+from ohae.models.protocol import Floats
 from ohae.outputs import HATE, PROFANITY, TARGETS, TOXIC
 
 CHANGE_COLUMNS = {"baseline": "change", "control": "change_from_control"}
@@ -24,9 +25,18 @@ _IN_USE = ("calibration_error", *(budget_name(f, percent) for percent in BUDGETS
 Rows = Iterator[dict[str, Any]]
 
 
-def headline(suite: Suite, by_seed: Figures) -> dict[str, dict[str, Any]]:
-    """A model's metrics file: means over the seeds. A set with unreviewed sentences says how many."""
-    means = {key: float(values[:, 0].mean()) for key, values in by_seed.items()}
+def _mean_value(by_seed: Floats) -> float:
+    return float(by_seed[:, 0].mean())
+
+
+def headline(
+    suite: Suite, by_seed: Figures, summarise: Callable[[Floats], Any] = _mean_value
+) -> dict[str, dict[str, Any]]:
+    """A model's metrics file: means over the seeds. A set with unreviewed sentences says how many.
+
+    `ohae compare` calls this too, on sets without their texts, and keeps each figure's resamples through `summarise`.
+    """
+    means = {key: summarise(values) for key, values in by_seed.items()}
 
     def of(name: str, *figures: str, output: str = HATE) -> dict[str, float]:
         return {f: means[key] for f in figures if (key := (name, figure_name(output, f))) in means}

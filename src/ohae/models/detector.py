@@ -170,7 +170,10 @@ def _open(model: ModelSource, hate_labels: Sequence[str] | None, task: str | Non
         raise OhaeError(f"{folder} is not a model: it has neither {MANIFEST} nor config.json")
     else:
         found = "is a file, not a model's folder" if folder.exists() else "does not exist"
-        raise OhaeError(f"{folder} {found}: give a model's folder, or a Hugging Face name as owner/model")
+        advice = "give a model's folder, or a Hugging Face name as owner/model"
+        if not folder.exists() and Path("dvc.yaml").is_file():
+            advice += ". The pipeline's models are made by `dvc repro`, or fetched from your remote by `dvc pull`"
+        raise OhaeError(f"{folder} {found}: {advice}")
     if task:
         raise OhaeError(f"{source} is not a saved ohae model, so it has no tasks to choose from")
 

@@ -1,4 +1,4 @@
-"""What the stages share. Only this package and `project` know params.yaml or a path under data/."""
+"""What the stages share. Only this package knows params.yaml or a path under data/."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Fitting the ensembles, from their members' stored logits."""
+"""Fitting the ensembles from their members' stored logits, and reporting them on dev."""
 
 import logging
 from collections.abc import Sequence
@@ -6,17 +6,26 @@ from pathlib import Path
 
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import CLASSES
-from ohae.files import read_json
+from ohae.files import read_json, write_text
+from ohae.metrics.intervals import BootstrapSettings
 from ohae.models.card import Provenance, write_card
 from ohae.models.combined import save_combined
 from ohae.models.scores import Scores
+from ohae.papers.ensembles.comparison_figures import Contrast, compare
+from ohae.papers.ensembles.comparisons import ComparisonSettings
 from ohae.papers.ensembles.cross_validation import select_ensemble
 from ohae.papers.ensembles.figures import ScoredSet
 from ohae.papers.ensembles.members import read_logits, require_known
+from ohae.papers.ensembles.report.comparisons import compare_ensembles, comparison_metrics, comparison_page
+from ohae.papers.ensembles.report.page import task_page
+from ohae.papers.ensembles.report.plots import plot_confusion, plot_cooccurrence, plot_weights
+from ohae.papers.ensembles.report.results import TaskResults
+from ohae.papers.ensembles.report.submission import write_submission
 from ohae.papers.ensembles.selection import Selection
 from ohae.papers.ensembles.settings import EnsembleSettings
 from ohae.pipeline import layout, params
-from ohae.pipeline.stage import save_metrics
+from ohae.pipeline.judged import Judged
+from ohae.pipeline.stage import note, save_metrics
 
 
 def member_names() -> list[str]:
@@ -61,3 +70,51 @@ def _save_model(selection: Selection, folder: Path) -> None:
         Provenance(**read_json(layout.PROVENANCE)),
         {"macro-F1": selected.valid, "macro-F1, cross-validated": selected.cross_validated},
     )
+
+
+def report_ensemble(task: str, settings: EnsembleSettings, bootstrap: BootstrapSettings) -> None:
+    """Write one task's figures, page and plots, its scores for `ohae compare`, and its Kaggle submission."""
+    train = read_records(layout.task_comments("train"))
+    valid, dev = (scored_set(split, layout.MEMBER_LOGITS, settings.members_needed(task)) for split in ("valid", "dev"))
+    test = scored_set("test", layout.ensemble_logits(task), ["selected"])
+    selection = Selection.load(layout.ensemble_selection(task))
+    results = TaskResults.of(selection, train, valid, dev, settings, bootstrap)
+
+    folder = layout.task_metrics(task).with_suffix("")
+    save_metrics(layout.task_metrics(task), results.headline())
+    save_metrics(folder / "details.json", results.details())
+    save_metrics(folder / "weights.json", results.weights())
+    write_text(folder / "README.md", task_page(results, note()))
+    plot_confusion(folder / "confusion.png", results, note())
+    plot_weights(folder / "weights.png", results, note())
+    plot_cooccurrence(folder / "cooccurrence.png", results, note())
+    methods = {key: selection.methods[name].combination for key, name in selection.headline.items()}
+    predicted = {key: combination.predict(dev.logits) for key, combination in methods.items()}
+    Judged.of_task(dev.records, dev.labels(task), predicted, bootstrap).save(layout.judged(task))
+    texts = [record.text for record in test.records]
+    write_submission(layout.submission(task), texts, test.predicted("selected", task))
+
+
+def report_comparisons(settings: ComparisonSettings, ensemble: EnsembleSettings, bootstrap: BootstrapSettings) -> None:
+    """Set each comparison row, XGBoost member and ensemble beside its reference, in one table."""
+    known = member_names()
+    encoder_of = {name: boosted.member for name, boosted in params.BOOSTED_MEMBERS.read().items()}
+    members = [settings.resolve(name, known)[0] for name in settings.rows]
+    members += [*encoder_of, *encoder_of.values(), *(name for task in ensemble.tasks.values() for name in task.members)]
+    require_known(members, known)
+    valid, dev = (_with_rows(split, members, list(settings.rows)) for split in ("valid", "dev"))
+
+    contrasts = [Contrast(name, row.reference, row.describe()) for name, row in settings.rows.items()]
+    contrasts += [Contrast(name, encoder, "head: XGBoost") for name, encoder in encoder_of.items()]
+    comparisons = [row for contrast in contrasts for row in compare(contrast, valid, dev, bootstrap)]
+    for task in ensemble.tasks:
+        comparisons += compare_ensembles(Selection.load(layout.ensemble_selection(task)), valid, dev, bootstrap)
+
+    save_metrics(layout.COMPARISONS, comparison_metrics(comparisons))
+    write_text(layout.COMPARISONS_PAGE, comparison_page(comparisons, note()))
+
+
+def _with_rows(split: str, members: list[str], rows: list[str]) -> ScoredSet:
+    of_members = scored_set(split, layout.MEMBER_LOGITS, members)
+    of_rows = scored_set(split, layout.COMPARISON_LOGITS, rows)
+    return ScoredSet(of_members.records, {**of_members.logits, **of_rows.logits})

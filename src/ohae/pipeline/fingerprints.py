@@ -5,9 +5,12 @@ double dvc.lock, which DVC parses and rewrites after every stage.
 """
 
 import hashlib
+import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from importlib.machinery import PathFinder
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
@@ -75,6 +78,9 @@ def write_fingerprints() -> None:
     for name, encoder in _entries("encoders").items():
         folder = Path(str(encoder.get("checkpoint")))
         _write(layout.checkpoint_files(name), file_hashes(folder.glob("[!.]*"), folder))
+    for name, compared in _entries("compared").items():
+        _write(layout.compared_code(name), _compared_fingerprint(compared))
+    write_text(layout.COMPARED_NAMES, " ".join(_entries("compared")) + "\n")
 
 
 def fingerprint(scripts: Iterable[Path], modules: Iterable[str] = ()) -> dict[str, str]:
@@ -133,6 +139,17 @@ def _mitigations_fingerprint(key: str, variant: Mapping[str, Any]) -> dict[str, 
         if not file.is_file():
             raise OhaeError(f"{layout.PARAMS}: {key}.{name}.{PLUGIN_KEY}: {file} does not exist")
     return fingerprint(files.values(), (f"ohae.training.mitigations.{name}" for name in variant.keys() - files.keys()))
+
+
+def _compared_fingerprint(compared: Mapping[str, Any]) -> dict[str, str]:
+    """Its files, or the top module's or package's Python files. A Hugging Face name has none."""
+    path = Path(str(compared.get("model") or compared.get("words")))
+    if function := compared.get("function"):
+        spec = PathFinder.find_spec(re.split("[.:]", str(function))[0], [".", *sys.path])
+        path = Path(spec.origin) if spec and spec.origin else path
+        if spec and spec.submodule_search_locations:
+            return file_hashes(path.parent.rglob("*.py"), path.parent)
+    return file_hashes([path, *path.rglob("*")], path.parent)
 
 
 def _entries(*keys: str) -> dict[str, dict[str, Any]]:

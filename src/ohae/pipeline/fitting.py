@@ -2,12 +2,12 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ohae.corpora.records import read_records
 from ohae.corpora.tasks import beep_heads
-from ohae.files import read_json, write_json
+from ohae.files import read_json, write_json, write_text
 from ohae.models.heads import Answers
 from ohae.pipeline import layout
 from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, TrainingLog, hash_of_files
@@ -33,6 +33,21 @@ def fit_member(settings: MemberSettings, folder: Path) -> None:
         settings.seed,
         folder,
     )
+
+
+def unless_kept(folder: Path, inputs: Sequence[Path], settings: object, fit: Callable[[Path], None]) -> None:
+    """Call `fit` on `folder`, unless that holds what the same files and settings gave.
+
+    A study is one stage, and its models are none of DVC's outputs, so that `dvc pull` does not miss them.
+    """
+    made_from, record = f"{hash_of_files(inputs)} {settings!r}", folder / "made_from.txt"
+    if record.is_file() and record.read_text(encoding="utf-8") == made_from:
+        return
+    if is_first := Processes().is_first:
+        shutil.rmtree(folder, ignore_errors=True)
+    fit(folder)
+    if is_first:
+        write_text(record, made_from)
 
 
 def _fit(

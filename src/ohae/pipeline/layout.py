@@ -10,8 +10,11 @@ METRICS = Path("metrics")
 NOTE = DATA / "note.txt"
 CODE = DATA / "code"
 MITIGATIONS_CODE = CODE / "mitigations.txt"
+COMPARED_NAMES = CODE / "compared.txt"
 VERDICTS = DATA / "verdicts.tsv"
 DOWNLOADS = DATA / "downloads"
+OWN = DATA / "own"
+PUBLISHED = DATA / "sources/published"
 CREDITS = DATA / "corpus/credits.json"
 PROVENANCE = DATA / "comments/provenance.json"
 SUPPLEMENTARY = DATA / "supplementary"
@@ -34,8 +37,10 @@ LOGITS = DATA / "logits"
 NGRAM_LOGITS = LOGITS / "ngram"
 RELEASE_LOGITS = LOGITS / "release"
 PACKAGED_LOGITS = LOGITS / "packaged"
+SCORED_WHOLE = (RELEASE_LOGITS, PACKAGED_LOGITS)
+"""The other models are scored on a fixed draw of K-MHaS."""
 MEMBER_LOGITS = LOGITS / "members"
-COMPARISON_LOGITS = LOGITS / "comparisons"
+COMPARISON_LOGITS = DATA / "trials/logits"
 
 DISTILLATION_TEXTS = DATA / "distillation/texts.jsonl"
 DISTILLATION_HARMLESS = DATA / "distillation/harmless.jsonl"
@@ -46,7 +51,6 @@ RELEASE_CHOICE = METRICS / "release/choice.json"
 AUDIT_PAGE = DATA / "report/audit.html"
 AUDIT_DATA = DATA / "report/audit.json"
 EXPLANATIONS = METRICS / "explain"
-TRIALS_CHECKED = DATA / "trials/checked.txt"
 
 
 def stage_code(script: str) -> Path:
@@ -67,6 +71,15 @@ def checkpoint_files(encoder: str) -> Path:
     return CODE / "encoders" / f"{encoder}.txt"
 
 
+def compared_code(name: str) -> Path:
+    """The hashes of a compared model's files, or the version of its library."""
+    return CODE / "compared" / f"{name}.txt"
+
+
+def published(name: str) -> Path:
+    return PUBLISHED / f"{name}.jsonl"
+
+
 def source(name: str) -> Path:
     return DATA / "sources" / f"{name}.jsonl"
 
@@ -77,6 +90,11 @@ def raw_pages(site: str) -> Path:
 
 def corpus(use: str) -> Path:
     return DATA / "corpus" / f"{use}.jsonl"
+
+
+def documents(domain: str) -> Path:
+    """Apart from the corpora, so that a change to those splits no sentences again."""
+    return DATA / "documents" / f"{domain}.jsonl"
 
 
 def comments(split: str) -> Path:
@@ -118,6 +136,11 @@ def suite(part: str) -> Path:
     return DATA / "suites" / part
 
 
+def draws(part: str) -> Path:
+    """The fixed draws of the side's sets that take too long to score whole."""
+    return suite(part) / "draws"
+
+
 def augmentation(pool: str) -> Path:
     return AUGMENTATION / f"{pool}.jsonl"
 
@@ -157,7 +180,7 @@ def trained_member(name: str) -> Path:
 
 
 def trained_comparison(name: str) -> Path:
-    return DATA / "trained/comparisons" / name
+    return DATA / "trials/comparisons" / name
 
 
 def model(variant: str, seed: int) -> Path:
@@ -170,33 +193,27 @@ def curve(variant: str, seed: int) -> Path:
 
 def side_logits(logits: Path, part: str) -> Path:
     """Where a two-class model's logits are for one side. The side comes first, so a stage can depend on one alone."""
-    return LOGITS / part / logits.relative_to(LOGITS) if logits.is_relative_to(LOGITS) else logits / part
+    return LOGITS / part / logits.relative_to(LOGITS)
 
 
 def variant_logits(variant: str, seed: int) -> Path:
     return LOGITS / "variants" / variant / str(seed)
 
 
+def compared_logits(name: str) -> Path:
+    return LOGITS / "compared" / name
+
+
 def features(member: str, split: str) -> Path:
-    return DATA / "features" / member / f"{split}.npy"
+    return DATA / "features" / member / f"{split}.npz"
 
 
-def trial(study: str, name: str) -> Path:
-    """What the trial trains on, and facts.json."""
-    return DATA / "trials" / study / "inputs" / name
+def trial_inputs(name: str) -> Path:
+    return DATA / "trials/inputs" / name
 
 
-def trained_trial(study: str, name: str) -> Path:
-    return DATA / "trials" / study / "trained" / name
-
-
-def released_trial(study: str, name: str) -> Path:
-    """A trial's model once it is blended and calibrated as the release is."""
-    return DATA / "trials" / study / "released" / name
-
-
-def trial_logits(study: str, name: str) -> Path:
-    return DATA / "trials" / study / "logits" / name
+def trained_trial(name: str) -> Path:
+    return DATA / "trials/trained" / name
 
 
 def data_metrics(name: str) -> Path:
@@ -237,9 +254,9 @@ def member_curve(name: str) -> Path:
     return member_metrics(name).with_suffix(".tsv")
 
 
-def run_scores(group: str) -> Path:
+def judged(group: str) -> Path:
     """What `ohae compare` pairs, for `variants` or a task. It reads this path in every revision, so it cannot move."""
-    return DATA / "judged" / f"{group}.json"
+    return DATA / "judged" / f"{group}.npz"
 
 
 def trial_metrics(study: str) -> Path:

@@ -48,7 +48,7 @@ class Entries(Generic[T]):
 
 def validated(kind: Any, keys: Sequence[str], root: Path = Path()) -> Any:
     """The value under `keys`, which is the whole file if there are none."""
-    given = read_yaml(root / layout.PARAMS)
+    given = _upgraded(read_yaml(root / layout.PARAMS))
     for depth, key in enumerate(keys, 1):
         if not isinstance(given, dict) or key not in given:
             raise OhaeError(f"{layout.PARAMS}: {'.'.join(keys[:depth])} is missing")
@@ -60,6 +60,18 @@ def validated(kind: Any, keys: Sequence[str], root: Path = Path()) -> Any:
     if key := next(misread_booleans(given, value, keys), ""):
         raise OhaeError(f"{layout.PARAMS}: {key}: Input should be a number, not true or false")
     return value
+
+
+def _upgraded(given: Any) -> Any:
+    """The parameters of 0.1 and 0.2, as they are written now."""
+    if not isinstance(given, dict):
+        return given
+    given = {"compared": {}} | given  # dvc.yaml has the same default.
+    match given:
+        # The release was a variant, which the trials named, with its augmentation pools for each domain.
+        case {"trials": {"released": _, "left_out": {"domains": dict(domains)}, **others}}:
+            given["trials"] = others | {"left_out": {"domains": [name for name in domains if name != "none"]}}
+    return given
 
 
 def read_yaml(path: Path) -> Any:

@@ -1,16 +1,17 @@
 """From a variant's settings to a folder of exactly what it trains on."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records, stream_records, write_records
-from ohae.corpora.uses import SENTIMENT, SUPPLEMENTARY, UNLABELLED
+from ohae.corpora.splits.domains import Seen
+from ohae.corpora.uses import CHALLENGE, SENTIMENT, SUPPLEMENTARY, UNLABELLED
 from ohae.files import write_json
 from ohae.outputs import HATE
 from ohae.pipeline import layout
-from ohae.pipeline.held_out import labelled_elsewhere
 from ohae.pipeline.training_inputs import INPUTS, TrainingInputs, hash_of_files
 from ohae.training.mitigation import Resources, mitigated_rows
 from ohae.training.settings import TrainSettings, VariantSettings
@@ -32,17 +33,33 @@ def recipe_rows(variant: VariantSettings, added: Sequence[Record], domains: Sequ
 
 
 def resources(domains: Sequence[str]) -> Resources:
-    labelled = labelled_elsewhere()
-
-    def unseen(path: Path) -> list[Record]:
-        return [record for record in stream_records(path) if record not in labelled]
-
-    corpora = {use: unseen(layout.corpus(use)) for use in (SENTIMENT, UNLABELLED)}
+    corpora = {use: layout.corpus(use) for use in (SENTIMENT, UNLABELLED)}
     return Resources(
         KeywordLists.load(layout.KEYWORDS),
-        {domain: unseen(layout.domain("pool", domain)) for domain in domains},
-        corpora | {SUPPLEMENTARY: unseen(layout.supplementary("train"))},
+        _Unseen({domain: layout.domain("pool", domain) for domain in domains}),
+        _Unseen(corpora | {SUPPLEMENTARY: layout.supplementary("train")}),
     )
+
+
+class _Unseen(Mapping[str, list[Record]]):
+    """Each file's rows that are not labelled elsewhere. They are read on demand, since SOC, for one, needs none."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self._paths = paths
+
+    def __getitem__(self, name: str) -> list[Record]:
+        return _unseen(self._paths[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
+@cache
+def _unseen(path: Path) -> list[Record]:
+    return [record for record in stream_records(path) if record not in labelled_elsewhere()]
 
 
 def write_training_inputs(
@@ -58,7 +75,15 @@ def write_training_inputs(
     write_records(layout.training_rows(folder, "valid"), valid)
     inputs = TrainingInputs(
         outputs=tuple(learnable),
-        encoder=hash_of_files(sorted(layout.encoder(training.encoder).iterdir())),
+        encoder=hash_of_files([layout.encoder(training.encoder)]),
         mitigations=hash_of_files([mitigations_code]),
     )
     write_json(folder / INPUTS, inputs.model_dump())
+
+
+@cache
+def labelled_elsewhere() -> Seen:
+    """Every comment of the main corpus, and every held-out row of the others."""
+    paths = [layout.comments(split) for split in ("train", "valid", "dev")]
+    paths += [layout.supplementary("valid"), layout.supplementary("test"), layout.corpus(CHALLENGE)]
+    return Seen(record for path in paths for record in stream_records(path))

@@ -7,14 +7,19 @@ from tempfile import TemporaryDirectory
 
 from ohae.corpora.records import Record
 from ohae.evaluation.suite import Suite
-from ohae.files import copy_folder
+from ohae.files import copy_folder, read_json
 from ohae.models.combined import Combination, save_combined
 from ohae.models.saved import set_outputs
 from ohae.models.scores import Scores
+from ohae.pipeline import layout, params
 from ohae.pipeline.blend_member import fit_ngram_member
+from ohae.pipeline.fitting import fit_variant
+from ohae.pipeline.recipes import augmentation_rows, recipe_rows, resources, write_training_inputs
 from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
 from ohae.pipeline.release_scores import ENCODER, NGRAM, blended
 from ohae.pipeline.release_settings import ReleaseSettings
+from ohae.pipeline.scoring import saved_model
+from ohae.pipeline.suites import load_suite
 from ohae.training.mitigation import Resources
 
 
@@ -63,6 +68,19 @@ def release_model(
         save_combined(folder, blends[share], Path(saved))
     set_outputs(folder, joint[valid.reference].outputs)
     return Released(share, terms, joint, alone, every_row)
+
+
+def release_trial(folder: Path, seed: int, domains: Sequence[str]) -> None:
+    """Make the release again in `folder`, with this seed and no text from any other domain."""
+    name, valid = read_json(layout.RELEASE_CHOICE)["variant"], load_suite("valid", domains)
+    variant, shared = params.VARIANTS.entry(name), params.TRAIN.read()
+    rows = recipe_rows(variant, augmentation_rows(variant.augment), domains)
+    inputs, trained = folder.with_name("inputs"), folder.with_name("encoder")
+    write_training_inputs(inputs, rows, variant.outputs, variant.training(shared), layout.variant_code(name))
+    fit_variant(inputs, variant, shared, seed, trained)
+    score = saved_model(encoder := layout.trained_model(trained))
+    scores = {set_name: score(each.records) for set_name, each in valid.sets.items()}
+    release_model(encoder, rows, lambda: resources(domains), valid, scores, params.RELEASE.read(), folder)
 
 
 def _combinations(encoder: Scores, share: float) -> list[Combination]:

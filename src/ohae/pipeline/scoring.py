@@ -1,25 +1,47 @@
-"""Writing a saved model's logits. Everything after this reads logits, not models."""
+"""Writing a model's logits. Everything after this reads logits, not models."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from ohae.corpora.records import read_records
+from ohae.corpora.records import Record, read_records
 from ohae.models.loading import load_scorer
 from ohae.models.saved import MANIFEST, read_manifest
 from ohae.models.scores import Scores
+from ohae.pipeline import layout
+
+Scoring = Callable[[Sequence[Record]], Scores]
 
 
-def score_sets(model: Path, sets: Iterable[Path], folder: Path, quickly: bool = True) -> None:
+def saved_model(folder: Path, quickly: bool = True) -> Scoring:
     """With `quickly`, an encoder runs in bf16 where that is quicker, which moves a logit by a few hundredths."""
-    scorer, calibration = load_scorer(model), read_manifest(model).outputs
-    with _mixed_precision() if quickly and _has_encoder(model) else nullcontext():
-        for path in sorted(sets):
-            Scores.of(scorer, read_records(path), calibration).save(folder / f"{path.stem}.json")
+    scorer, calibration = load_scorer(folder), read_manifest(folder).outputs
+    has_encoder = any(read_manifest(path.parent).kind == "encoder" for path in folder.rglob(MANIFEST))
+
+    def score(records: Sequence[Record]) -> Scores:
+        with _mixed_precision() if quickly and has_encoder else nullcontext():
+            return Scores.of(scorer, records, calibration)
+
+    return score
 
 
-def _has_encoder(model: Path) -> bool:
-    return any(read_manifest(path.parent).kind == "encoder" for path in model.rglob(MANIFEST))
+def set_files(part: str, whole: bool = False) -> dict[str, Path]:
+    """One side's sets by name. Unless `whole`, a set that has a fixed draw is represented by that."""
+    folders = [layout.suite(part), *([] if whole else [layout.draws(part)])]
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.jsonl"))}
+
+
+def write_logits(score: Scoring, logits: Path, whole: bool = False) -> None:
+    for part in ("valid", "test"):
+        for name, path in set_files(part, whole).items():
+            score(read_records(path)).save(layout.side_logits(logits, part) / f"{name}.json")
+
+
+def write_member_logits(model: Path, logits: Path, splits: Sequence[str] = ("valid", "dev", "test")) -> None:
+    """On BEEP!'s own tasks, and at full precision, so that a saved ensemble breaks ties as its weight search did."""
+    score = saved_model(model, quickly=False)
+    for split in splits:
+        score(read_records(layout.task_comments(split))).save(logits / f"{split}.json")
 
 
 def _mixed_precision() -> AbstractContextManager[object]:

@@ -7,50 +7,29 @@ from typing import Literal
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records
 from ohae.evaluation.figures import ModelMargins
-from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
+from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
 from ohae.models.scores import Scores
 from ohae.pipeline import layout, params
+from ohae.pipeline.scoring import set_files
 
 Part = Literal["valid", "test"]
 """Choices rest on the `valid` side, and reports on the `test` side."""
 
 REFERENCES: dict[Part, str] = {"valid": "valid", "test": "dev"}
 
-# By study and side, the corpora beside the reference that a trial is scored on. The others take too long.
-_TRIAL_CORPORA = {
-    ("methods", "valid"): [KMHAS],
-    ("amounts", "valid"): [KMHAS],
-    ("left_out", "valid"): [KMHAS],
-    ("methods", "test"): ["apeach"],
-    ("amounts", "test"): ["apeach"],
-    ("left_out", "test"): ["apeach"],
-}
 
-
-def set_names(part: Part) -> list[str]:
-    """The sets that one side has, the reference first."""
-    reference = REFERENCES[part]
-    return [reference, *sorted({path.stem for path in layout.suite(part).glob("*.jsonl")} - {reference})]
-
-
-def trial_sets(study: str, part: Part) -> list[str]:
-    """The sets that a study's trials are scored on. It is empty for a side that the study does not report."""
-    if study == "seeds":
-        return set_names(part)
-    if (study, part) not in _TRIAL_CORPORA:
-        return []
-    wanted = {REFERENCES[part], *_TRIAL_CORPORA[study, part], *params.DOMAINS.names(), *UNLABELLED_SETS}
-    return [name for name in set_names(part) if name in wanted]
-
-
-def load_suite(part: Part, domains: Sequence[str] | None = None, *, only: Collection[str] | None = None) -> Suite:
+def load_suite(
+    part: Part, domains: Sequence[str] | None = None, *, only: Collection[str] | None = None, whole: bool = False
+) -> Suite:
     """One side's sets, read from that side's files alone.
 
     With `domains`, it holds no text of any other domain. With `only`, it reads just those sets and the reference.
+    Unless `whole`, K-MHaS is the fixed draw that every model was scored on.
     """
     every, reference = params.DOMAINS.names(), REFERENCES[part]
-    names = [name for name in set_names(part) if only is None or name in (reference, *only)]
-    sets = {name: read_records(layout.suite(part) / f"{name}.jsonl") for name in names}
+    files = set_files(part, whole)
+    names = [reference, *(name for name in files if name != reference and (only is None or name in only))]
+    sets = {name: read_records(files[name]) for name in names}
     if left_out := set() if domains is None else set(every) - set(domains):
         sets = {name: _without(left_out, records) for name, records in sets.items() if name not in left_out}
     return Suite.of(
@@ -80,3 +59,13 @@ def stored_margins(suite: Suite, logits: Path) -> ModelMargins:
 def _without(domains: set[str], records: Sequence[Record]) -> list[Record]:
     # The style `inside` sets a comment between sentences of every domain.
     return [r for r in records if r.tags.get("domain") not in domains and r.tags.get("style") != "inside"]
+
+
+def explained_models() -> dict[str, tuple[Path, Path]]:
+    """Those that the explanations and the audit set side by side, the baseline first, with their folders of logits."""
+    seed = params.SEEDS.read()[0]
+    variants = {
+        name: (layout.trained_model(layout.trained(name, seed)), layout.variant_logits(name, seed))
+        for name in sorted(params.VARIANTS.names(), key="baseline".__ne__)
+    }
+    return variants | {"release": (layout.RELEASE, layout.RELEASE_LOGITS)}

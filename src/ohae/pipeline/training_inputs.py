@@ -31,4 +31,7 @@ class TrainingLog(Settings):
 
 
 def hash_of_files(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(path.read_bytes()).digest() for path in paths)).hexdigest()
+    """A folder stands for every file in it."""
+    files = (file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
+    digests = (hashlib.sha256(file.read_bytes()).digest() for file in files if not file.is_dir())
+    return hashlib.sha256(b"".join(digests)).hexdigest()

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from ohae.files import read_json, replacing, write_json, write_text
 from ohae.pipeline.init.presets import DEFAULT, PRESETS, apply_preset, require_preset
-from ohae.pipeline.init.template import TEMPLATE
 
+_PACKAGE = Path(__file__).resolve().parents[2]
+TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
+"""The files that a project starts from. A wheel carries them; an editable install uses the checkout's own."""
 _WRITTEN, _README = ".ohae-files.json", "README.md"
 _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
 # A project has no docs folder.
 _DOCS_IN_PARAMS = (b"docs/parameters.md explains", b'The page "Parameters" of ohae\'s manual explains')
-_GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n!/data/sample/\n!/data/verdicts.tsv\n"
+_GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n"
+_IN_GIT = ("!/data/*.dvc", "!/data/judged/", "!/data/sample/", "!/data/verdicts.tsv")
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -54,12 +57,20 @@ def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
         if not (folder / name).exists() and (is_new or not name.startswith("params")):
             _write(folder / name, content.replace(*_DOCS_IN_PARAMS) if name == "params.yaml" else content)
             outcome.written.append(name)
+    _keep_in_git(folder / ".gitignore")
     if is_new:
         apply_preset(folder, preset)
         if not (folder / _README).exists():
             write_text(folder / _README, _readme(preset))
             outcome.written.append(_README)
     return outcome
+
+
+def _keep_in_git(gitignore: Path) -> None:
+    """Add the exceptions that an earlier release's file lacks."""
+    lines = gitignore.read_text(encoding="utf-8").splitlines()
+    if "/data/*" in lines and (missing := [line for line in _IN_GIT if line not in lines]):
+        write_text(gitignore, "\n".join([*lines, *missing, ""]))
 
 
 def _readme(preset: str) -> str:

@@ -36,6 +36,7 @@ variants:
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: null}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: null}}
 release.blend.shares: []
+evaluate.kmhas_draw: null
 explain.samples: 10
 explain.occurrences: 50
 members.encoders:
@@ -76,5 +77,3 @@ comparisons.rows:
   frozen: {reference: kcelectra_hate, change: {frozen: true}}
   oversampled: {reference: kcelectra_bias, change: {oversample: true}}
 trials.train: {}
-trials.released: aug_formal
-trials.left_out.train: {}

@@ -47,7 +47,7 @@ def test_a_list_holds_parent_packages_and_package_data_and_no_unrelated_code(pro
     assert {"ohae/__init__.py", "ohae/corpora/__init__.py", "ohae/corpora/published.tsv"} <= set(listed["fetch"])
     assert "ohae/corpora/written/frames/general.tsv" in listed["variants/robust"]
     unrelated = ("ohae/evaluation", "ohae/sampling", "ohae/report", "ohae/models/card.py")
-    for script in ("train", "train_trial", "member", "comparison"):
+    for script in ("train", "train_member"):
         code = [name for name in listed[script] if not name.endswith(("/__init__.py", "/settings.py"))]
         assert [name for name in code if name.startswith(unrelated)] == []
 

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from ohae.cli.main import app
 from ohae.errors import OhaeError
 from ohae.files import read_json, write_json
+from ohae.pipeline.checks import check_trials, checked_parameters
 from ohae.pipeline.init.presets import apply_preset, preset_names
 from ohae.pipeline.init.scaffold import init_project
 from support.project import ROOT, Project
@@ -26,8 +27,8 @@ def check(project):
         for source in project.params()["sources"][block].values():
             (project.folder / source["path"]).mkdir(parents=True, exist_ok=True)
     with contextlib.chdir(project.folder):
-        for script in ("check.py", "check_trials.py"):
-            runpy.run_path(str(ROOT / "stages" / script))["main"]()
+        runpy.run_path(str(ROOT / "stages/check.py"))["main"]()
+        check_trials(checked_parameters())
     return project.text("data/note.txt")
 
 

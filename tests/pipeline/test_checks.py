@@ -13,8 +13,7 @@ from ruamel.yaml import YAML
 
 from ohae.errors import OhaeError
 from ohae.pipeline import params_file
-from ohae.pipeline.checks import checked_parameters
-from ohae.pipeline.checks.variants import check_trials
+from ohae.pipeline.checks import check_trials, checked_parameters
 from support.project import ROOT, Project
 
 DEFAULTS = YAML(typ="safe").load(ROOT / "params.yaml")
@@ -99,8 +98,8 @@ def test_a_local_checkpoints_layers_are_read_from_its_config(project, refusal):
 
 
 def test_the_default_run_does_not_mind_a_trial_that_it_cannot_run(refusal):
-    assert refusal({"trials.released": "removed"}) is None
-    assert "trials.released: removed is unknown" in refusal({"trials.released": "removed"}, trials=True)
+    assert refusal({"trials.amounts.pools": ["removed"]}) is None
+    assert "trials.amounts.pools: removed is unknown" in refusal({"trials.amounts.pools": ["removed"]}, trials=True)
 
 
 def keys_and_values(block, parents=()):
