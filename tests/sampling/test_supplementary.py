@@ -14,7 +14,7 @@ def row(source, document, text, **tags):
 
 def test_documents_are_split_whole_by_their_corpus_shares():
     records = [row(source, n // 2, f"{source} {n}") for source in ("big", "usual") for n in range(2000)]
-    found = split_supplementary([*records, Record("big", "0", "no label")], [], SHARES, 0)
+    found = split_supplementary(records, [], SHARES, 0)
     assert found.counts["big"] == pytest.approx({"test": 600, "valid": 400, "train": 1000}, abs=80)
     assert found.counts["usual"] == pytest.approx({"valid": 200, "train": 1800}, abs=50)
     for rows in found.parts.values():

@@ -36,6 +36,8 @@ CORPORA = {
     "kmhas": Corpus(readers.kmhas, "K-MHaS (Lee et al., 2022), CC BY-SA 4.0"),
     "kodoli": Corpus(readers.kodoli, "KODOLI (Park et al., 2023), CC BY-SA 4.0"),
     "kosbi": Corpus(readers.kosbi, "KoSBi (Lee et al., 2023), MIT"),
+    "kote": Corpus(readers.kote, "KOTE (Jeon, Lee and Kim, 2022), MIT"),
+    "nsmc": Corpus(readers.nsmc, "Naver sentiment movie corpus (Lucy Park), CC0 1.0"),
     "ntrex": Corpus(readers.running_lines, "NTREX-128 (Federmann, Kocmi and Xin, 2022), CC BY-SA 4.0"),
     "park": Corpus(readers.park, "Korean-English news corpus (Jungyeul Park), CC BY-SA 3.0"),
     "petitions": Corpus(readers.petitions, "Blue House petitions, archived by lovit, no licence stated"),

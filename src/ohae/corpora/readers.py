@@ -19,6 +19,7 @@ Reader = Callable[[list[Path]], Rows]
 _PARAPHRASES_PER_GROUP = 10
 # These corpora mark no article boundaries. Runs of lines keep most of a story on one side of a split.
 _LINES_PER_DOCUMENT = 10
+_NSMC_TRAINING_FILMS = 240
 _KLUE_POOLS = {
     **dict.fromkeys(["airbnb", "nsmc"], "ugt"),
     **dict.fromkeys(["wikinews", "wikitree", "policy", "wikipedia"], "formal"),
@@ -30,7 +31,7 @@ _KMHAS_LABELS = ("origin", "appearance", "politics", PROFANITY, "age", "gender",
 _KOSBI_BIASES = ("stereotype", "prejudice", "discrimination")
 _KOSBI_TARGETS = {
     "성별": "gender",
-    "성적지향": "gender",
+    "성적지향": "orientation",
     "나이/세대": "age",
     "출신 지역 (국내)": "origin",
     "종교": "religion",
@@ -67,12 +68,15 @@ def kodoli(paths: list[Path]) -> Rows:
 
 
 def kmhas(paths: list[Path]) -> Rows:
+    """Its label 3 is for hateful swearing only, so a row without it may still swear."""
     for path in paths:
         split = "test" if path.stem.endswith("test") else "train"
         for row in _table(path, "\t"):
             numbers = set(map(int, row["label"].split(",")))
             labels = {output: number in numbers for number, output in enumerate(_KMHAS_LABELS)}
-            labels = {HATE: any(labels.get(target) for target in TARGETS), TOXIC: any(labels.values()), **labels}
+            swears = labels.pop(PROFANITY)
+            labels = {HATE: any(labels.values()), TOXIC: swears or any(labels.values()), **labels}
+            labels |= {PROFANITY: True} if swears else {}
             yield _by_content(row["document"]), row["document"], {"split": split, "labels": labels}
 
 
@@ -93,9 +97,26 @@ def kosbi(paths: list[Path]) -> Rows:
 
 
 def curse(paths: list[Path]) -> Rows:
+    """Despite its name, its label 1 is for any unpleasant remark, and friendly swearing gets 0."""
     for line in _lines(paths[0]):
         text, _, label = line.rpartition("|")
-        yield _by_content(text), text.strip(), {"labels": {PROFANITY: label.strip() == "1"}}
+        yield _by_content(text), text.strip(), {"labels": {TOXIC: label.strip() == "1"}}
+
+
+def kote(paths: list[Path]) -> Rows:
+    """Only its texts are used, and not their emotions."""
+    for path in paths:
+        for line in _lines(path):
+            text = line.split("\t")[1]
+            yield _by_content(text), text, {"split": "test" if path.stem == "test" else "train"}
+
+
+def nsmc(paths: list[Path]) -> Rows:
+    """A file holds one film's reviews."""
+    for number, path in enumerate(paths):
+        for row in read_json(path):
+            if row["review"].strip():
+                yield path.stem, row["review"], {"split": "train" if number < _NSMC_TRAINING_FILMS else "test"}
 
 
 def klue(paths: list[Path]) -> Rows:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from ohae.files import replacing
-from ohae.outputs import MEANINGS
+from ohae.outputs import MEANINGS, labels_from
 from ohae.text.normalise import text_id
 
 
@@ -16,6 +16,8 @@ class Tags(TypedDict, total=False):
 
     labels: dict[str, bool]
     """By output. A text may be labelled for only some."""
+    grade: str
+    """A language model's label in the grammar of the labelling guide, such as `99pg`."""
     gender: str
     bias: str
     hate: str
@@ -40,6 +42,8 @@ class Tags(TypedDict, total=False):
 
     weight: float
     """Multiplies its loss."""
+    margin: float
+    """Added to its log-odds of `hate` while the packaged model trains."""
     once: bool
     """It is seen in one epoch only."""
     auxiliary: dict[str, str]
@@ -74,6 +78,10 @@ class Record:
 
     def labelled(self, **labels: bool) -> "Record":
         return self.tagged(labels=self.labels | labels)
+
+    def graded(self, grade: str) -> "Record":
+        """With a label such as `99pg`, and the outputs that it settles unless people have labelled the text."""
+        return self.tagged(grade=grade, labels=self.labels or labels_from(grade))
 
     def presumed_harmless(self) -> "Record":
         """Labelled as none of the outputs, for text that is no comment and that no one has read."""

@@ -88,3 +88,22 @@ class VariantSettings(Settings):
 
     def training(self, shared: TrainSettings) -> TrainSettings:
         return TrainSettings.model_validate(shared.model_dump() | self.train)
+
+
+class PassageSettings(Settings):
+    """The file takes about 4 × `wide_rows` + `rows` × (`dimension` + outputs − 4) bytes."""
+
+    wide_rows: int = Field(default=1_200_000, ge=1000, le=2**24)
+    rows: int = Field(default=200_000, ge=1000, le=2**24)
+    dimension: int = Field(default=48, ge=1, le=256)
+    """Of an n-gram's vector."""
+    channels: int = Field(default=96, ge=1, le=512)
+    epochs: int = Field(default=3, ge=1)
+    batch_size: int = Field(default=256, ge=1)
+    linear_rate: float = Field(default=0.3, gt=0)
+    vectors_rate: float = Field(default=0.1, gt=0)
+    layers_rate: float = Field(default=0.002, gt=0)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    people: dict[Name, Annotated[float, Field(gt=0)]] = Field(default_factory=dict)
+    """The corpora whose own labels get an intercept of their own, each with the weight of those labels."""
+    seed: Seed = 0

@@ -16,7 +16,7 @@ PARTS = ("test", "valid", "train")
 
 
 class HeldOutShares(Settings):
-    valid: float = Field(default=0.1, ge=0, lt=0.5)
+    valid: float = Field(default=0.1, ge=0, le=0.5)
     test: float = Field(default=0, ge=0, lt=0.5)
     """Beside any test set that the corpus was published with."""
 
@@ -34,8 +34,7 @@ def split_supplementary(
     """Test sets stay whole. `train` and `valid` lose every text that is in an earlier part, or `elsewhere`."""
     drawn = defaultdict(list)
     for record in records:
-        if record.labels:
-            drawn[_part_of(record, shares.get(record.source, HeldOutShares()), seed)].append(record)
+        drawn[_part_of(record, shares.get(record.source, HeldOutShares()), seed)].append(record)
     taken = {fingerprint(record.text) for record in elsewhere}
     found = Supplementary({part: [] for part in PARTS}, defaultdict(Counter))
     for part in PARTS:

@@ -5,19 +5,15 @@ from pathlib import Path
 
 from ohae.corpora.records import Record
 from ohae.corpora.tsv import packaged_rows
-from ohae.outputs import HATE, MEANINGS, PROFANITY, TARGETS, TOXIC, with_implied
+from ohae.outputs import HATE, OUTPUTS, PROFANITY, SEVERE, THREAT, labels_from
 from ohae.text.particles import replace_noun
 
 SOURCE = "written"
+FRAMES = "frames"
+"""The `kind` of a filled frame. A sentence's is its file's name."""
+
 _FOLDER = Path(__file__).parent
 _BLANK = "{}"
-_LABELS = {
-    "harmless": dict.fromkeys(MEANINGS, False),
-    "quoted": with_implied({TOXIC: False}),
-    "swearing": with_implied({TOXIC: False, PROFANITY: True}),
-    "toxic": with_implied({HATE: False, TOXIC: True, PROFANITY: False}),
-    "toxic_swearing": with_implied({HATE: False, TOXIC: True, PROFANITY: True}),
-}
 
 
 @dataclass(frozen=True)
@@ -26,7 +22,7 @@ class Term:
 
     text: str
     target: str
-    """The output that an attack on the group sets, or `other`."""
+    """The output that an attack on the group sets."""
     is_slur: bool
 
 
@@ -41,9 +37,11 @@ class Frame:
     def filled(self, term: Term) -> Record:
         start = self.text.index(_BLANK)
         text = replace_noun(self.text, (start, start + len(_BLANK)), term.text)
-        return Record(SOURCE, self.text, text).labelled(
-            **_labels(f"hate_{term.target}" if self.kind == HATE else self.kind)
-        )
+        labels = labels_from(f"77{OUTPUTS[term.target].given_by}" if self.kind == HATE else "00")
+        # A class does not say how harsh an attack is.
+        unknown = (SEVERE, THREAT, PROFANITY) if self.kind == HATE else ()
+        known = {output: holds for output, holds in labels.items() if output not in unknown}
+        return Record(SOURCE, self.text, text, {"kind": FRAMES, "labels": known})
 
 
 def terms() -> list[Term]:
@@ -51,18 +49,15 @@ def terms() -> list[Term]:
 
 
 def frames() -> list[Frame]:
-    return [Frame(row["text"], row["class"]) for row in _rows_in("frames")]
+    return [Frame(row["text"], row["class"]) for _, row in _rows_in(FRAMES)]
 
 
 def sentences() -> list[Record]:
-    return [Record(SOURCE, row["text"], row["text"]).labelled(**_labels(row["class"])) for row in _rows_in("sentences")]
+    return [
+        Record(SOURCE, row["text"], row["text"], {"kind": kind}).graded(row["label"])
+        for kind, row in _rows_in("sentences")
+    ]
 
 
-def _rows_in(folder: str) -> list[dict[str, str]]:
-    return [row for path in sorted((_FOLDER / folder).glob("*.tsv")) for row in packaged_rows(path)]
-
-
-def _labels(kind: str) -> dict[str, bool]:
-    if kind in _LABELS:
-        return _LABELS[kind]
-    return with_implied({HATE: True} | {target: kind == f"hate_{target}" for target in TARGETS})
+def _rows_in(folder: str) -> list[tuple[str, dict[str, str]]]:
+    return [(path.stem, row) for path in sorted((_FOLDER / folder).glob("*.tsv")) for row in packaged_rows(path)]

@@ -87,10 +87,12 @@ class Features:
         bounds = (letters == _END).nonzero()[0]
         return cls((terms[0] + terms[1] + terms[2]) >> np.uint64(32), bounds[:-1], bounds[1:] - bounds[:-1], spaced)
 
-    def rows(self, count: int) -> Indices:
+    def rows(self, count: int, templates: tuple[int, ...] | None = None) -> Indices:
         """Each n-gram's row in a table. A template has rows of its own, so rare n-grams never share a syllable's."""
-        firsts, sizes = _regions(count)
-        rows: Indices = (self.hashes.view(np.int64) * sizes >> 32) + firsts
+        firsts, sizes = _regions(count, templates)
+        rows: Indices = (self.hashes if templates is None else self.hashes.take(templates, axis=0)).view(np.int64) * sizes
+        rows >>= 32
+        rows += firsts
         return rows
 
     def buckets(self, count: int) -> Indices:
@@ -105,8 +107,9 @@ class Features:
 
 
 @cache
-def _regions(rows: int) -> tuple[Indices, Indices]:
-    sizes = np.array(list(_TEMPLATES.values()), np.int64)[:, None] * rows // FEWEST_ROWS
+def _regions(rows: int, templates: tuple[int, ...] | None) -> tuple[Indices, Indices]:
+    shares = np.array(list(_TEMPLATES.values()), np.int64)[list(templates or range(PER_POSITION)), None]
+    sizes = shares * rows // shares.sum()
     return sizes.cumsum(axis=0) - sizes, sizes
 
 

@@ -38,5 +38,5 @@ class SwapGroups(Mitigation):
                 swapped = Record(
                     record.source, record.document, replace_noun(record.text, span, term.text), record.tags
                 )
-                added.append(swapped.labelled(**labels).tagged(once=True))
+                added.append(swapped.untagged("grade").labelled(**labels).tagged(once=True))
         return records + added

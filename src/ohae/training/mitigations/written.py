@@ -3,11 +3,12 @@
 from itertools import cycle
 
 import numpy as np
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveFloat
 
 from ohae.corpora import written
 from ohae.corpora.records import Record
 from ohae.outputs import HATE
+from ohae.settings import Name
 from ohae.training.mitigation import Mitigation, Resources
 
 
@@ -18,6 +19,8 @@ class Written(Mitigation):
     """Of the attacks that name their group by a slur."""
     copies: NonNegativeInt = 1
     """Of each whole sentence. A later mitigation may reword each copy differently."""
+    weights: dict[Name, PositiveFloat] = Field(default_factory=dict)
+    """By the name of a file of sentences, or `frames`."""
 
     def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
         terms = [term for term in written.terms() if not resources.keywords.names_unseen(term.text)]
@@ -29,4 +32,4 @@ class Written(Mitigation):
         for frame in written.frames() * self.fills:
             takes_slur = frame.kind not in names or (frame.kind == HATE and rng.random() < self.slur_share)
             added.append(frame.filled(next(slurs if takes_slur else names[frame.kind])))
-        return records + [record.tagged(once=True) for record in added]
+        return records + [r.tagged(once=True, weight=self.weights.get(r.tags["kind"], 1)) for r in added]
