@@ -1,14 +1,14 @@
 """Settings of training. Importing them loads no heavy library."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, create_model, field_validator, model_validator
 
 from ohae.corpora.tasks import BeepTask
 from ohae.models.settings import Architecture
 from ohae.outputs import HATE
-from ohae.settings import Name, Settings
+from ohae.settings import Name, Seed, Settings
 from ohae.training.mitigation import PLUGIN_KEY, Mitigation, built_in_mitigations, mitigation_class
 
 

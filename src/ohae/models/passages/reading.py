@@ -114,8 +114,15 @@ class Passages:
             first.searchsorted(ends - sizes),
         )
 
+    def word_members(self) -> Indices:
+        """A column for each word, with its positions. A short one is filled up with the number of positions."""
+        count = len(self.features.spaced)
+        places = self.word_starts + np.arange(_LONGEST_WORD + 1)[:, None]
+        members: Indices = np.where(places < np.append(self.word_starts[1:], count), places, count)
+        return members
+
     def neighbours(self, dilation: int) -> Indices:
-        """For each word, the three that a convolution reads. The number of words stands for one outside its sentence."""
+        """For each word, the three that a convolution reads. Outside its sentence they are the number of words."""
         count = len(self.word_starts)
         sentence = np.zeros(count + 2 * dilation, np.int64)
         sentence[self.first_words + dilation] = sentence[count + dilation] = 1

@@ -32,6 +32,7 @@ LENGTH_ADDED = 4
 _WEIGHTS = "model.safetensors"
 _ARRAYS = ("wide", "table", "linear_scales", "linear_biases")
 _CHARACTERS_AT_ONCE = 4096  # So that the arrays stay in the processor's cache.
+_TABLE_TEMPLATES = (0, 1, 3, 4, 8, 9, 10)
 _ALMOST_CERTAIN = -1e-12
 
 
@@ -62,10 +63,11 @@ class PassageScorer:
     def read(self, passages: Passages) -> tuple[Floats, Singles]:
         """Each passage's log-odds given each output's parent, and its hidden layer's state, times `UNIT`."""
         features, dimension = passages.features, len(self.layers[0].weights) // 3
-        words = np.add.reduceat(_by_position(self.table, features), passages.word_starts)
+        by_position = _summed(self.table, table_rows(features, len(self.table)))
+        words = _taken(by_position, passages.word_members()).sum(axis=0, dtype=np.int16)
         sums = np.column_stack(
             [
-                np.add.reduceat(_by_position(self.wide, features), features.starts, dtype=np.int32),
+                np.add.reduceat(_summed(self.wide, features.rows(len(self.wide))), features.starts, dtype=np.int32),
                 np.add.reduceat(words[:, dimension:], passages.first_words, dtype=np.int32),
                 features.lengths,
             ]
@@ -114,8 +116,13 @@ def lineages(outputs: Sequence[str]) -> Indices:
     return np.array([line + [len(outputs)] * (depth - len(line)) for line in lines]).T
 
 
-def _by_position(table: NDArray[np.int8], features: Features) -> NDArray[np.int16]:
-    summed: NDArray[np.int16] = table.take(features.rows(len(table)), axis=0).sum(axis=0, dtype=np.int16)
+def table_rows(features: Features, count: int) -> Indices:
+    """The table's rows are long, so it reads only the most useful kinds of n-gram."""
+    return features.rows(count, _TABLE_TEMPLATES)
+
+
+def _summed(table: NDArray[np.int8], rows: Indices) -> NDArray[np.int16]:
+    summed: NDArray[np.int16] = table.take(rows, axis=0).sum(axis=0, dtype=np.int16)
     return summed
 
 
