@@ -18,8 +18,8 @@ from captum.attr import Occlusion
 from benchmarks.harness import Result, compared, seconds
 from benchmarks.project import baseline, comments
 from ohae.explain import hierarchy
-from ohae.explain.contexts import Context, DrawSettings
-from ohae.explain.soc import DrawContexts, Occluder, SpanScorer, context_source, own_sentence
+from ohae.explain.contexts import Context, DrawContexts, DrawSettings, own_sentence
+from ohae.explain.soc import Occluder, SpanScorer, context_source
 from ohae.models.detector import Detector, open_detector
 from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.loading import load_scorer

@@ -12,13 +12,13 @@ ROWS, SCORED_ALONE = 2304 if on_gpu() else 384, 50
 
 
 def against_pipeline(model: ohae.Model, layers: int | None) -> Result:
-    """At the same depth and precision. The pipeline in bf16, which is less exact, stands beside that."""
+    """At the same depth, and the precision at which the pipeline is quickest."""
     peers, our_auc = best_pipelines(layers), dev_auc(model)
     rates = scoring_rates({"ours": model.predict, **peers}, rounds_of_comments(ROWS))
-    return compared(rates["ours"], rates["fp32"], "rows") | {
-        "peer_is": f"Transformers' pipeline in fp32, sorting by length, on {layers or 'all'} stock layers, untrained",
-        "peer_batch": peers["fp32"].batch_size,
-        **({"against_bf16": compared(rates["ours"], rates["bf16"], "rows")} if "bf16" in peers else {}),
+    best = max(peers, key=rates.__getitem__)
+    return compared(rates["ours"], rates[best], "rows") | {
+        "peer_is": f"Transformers' pipeline in {best}, sorting by length, on {layers or 'all'} stock layers, untrained",
+        "peer_batch": peers[best].batch_size,
         "drift": drift(model),
         "our_dev_auc": our_auc,
     }

@@ -9,9 +9,9 @@ from pydantic import ValidationError
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
+from ohae.explain.contexts import own_sentence
 from ohae.explain.keywords import Occurrences, keyword_rows, mean_square
 from ohae.explain.settings import ExplainSettings
-from ohae.explain.soc import own_sentence
 from ohae.files import read_json, write_json, write_text
 from ohae.tables.printed import read_tsv
 from support.toys import WordModel

@@ -3,9 +3,9 @@ import pytest
 import torch
 from captum.attr import FeatureAblation
 
-from ohae.explain.contexts import Context, DrawSettings
+from ohae.explain.contexts import Context, DrawSettings, own_sentence
 from ohae.explain.hierarchy import explain
-from ohae.explain.soc import Occluder, SpanScorer, context_source, own_sentence
+from ohae.explain.soc import Occluder, SpanScorer, context_source
 from ohae.models.detector import open_detector
 from ohae.models.encoder import tokens as windows
 from ohae.models.loading import load_scorer

@@ -15,7 +15,7 @@ from ohae.corpora.records import Record
 from ohae.text.keywords import KeywordMatcher
 from ohae.training.loop import train
 from ohae.training.mining import MiningSettings, hard_negatives
-from ohae.training.mitigation import Resources
+from ohae.training.mitigation import Resources, mitigated_rows
 from ohae.training.rows import auxiliary_heads, target_weights
 from ohae.training.settings import VariantSettings
 from support.shortcut import RECORDS, settings
@@ -201,3 +201,18 @@ def test_pad_sets_both_classes_beside_friendly_comments_and_keeps_their_labels()
         assert "고마워요" in record.text
         assert record.text != record.document
         assert record.text.replace("고마워요", "").strip() == record.document.replace("고마워요", "")
+
+
+def test_soc_penalises_the_rows_that_earlier_mitigations_added_or_reworded():
+    def drawn(phrases):
+        return [[phrase, phrase._replace(text=f"{phrase.text}!")] for phrase in phrases]
+
+    stored = [{"keyword": "노인", "contexts": [["노인 복지", 0, 2], ["노인 학교", 0, 2]]}]
+    rows = [row("노인 복지", occurrences=stored), row("우리 노인 복지", occurrences=stored)]
+    resources = replace(RESOURCES, corpora={"supplementary": [row("저 여자 봐")]}, contexts=drawn)
+    variant = VariantSettings(supplement={}, soc={"keywords": "identity", "alpha": 1, "occurrences": None})
+    assert [record.tag("penalised") for record in mitigated_rows(rows, variant.mitigations, resources)] == [
+        [stored[0]["contexts"]],
+        [[("우리 노인 복지", 3, 5), ("우리 노인 복지!", 3, 5)]],
+        [[("저 여자 봐", 2, 4), ("저 여자 봐!", 2, 4)]],
+    ]

@@ -1,5 +1,6 @@
 """A phrase in a sentence, and the settings for redrawing the words around it."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
@@ -11,6 +12,15 @@ class Context(NamedTuple):
     text: str
     start: int
     end: int
+
+
+DrawContexts = Callable[[Sequence[Context]], list[list[Context]]]
+"""For each phrase, the contexts to average over."""
+
+
+def own_sentence(phrases: Sequence[Context]) -> list[list[Context]]:
+    """The contexts of plain occlusion."""
+    return [[phrase] for phrase in phrases]
 
 
 class DrawSettings(Settings):

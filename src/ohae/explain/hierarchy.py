@@ -7,9 +7,9 @@ from functools import partial
 from itertools import groupby
 from typing import Literal
 
-from ohae.explain.contexts import DrawSettings
+from ohae.explain.contexts import DrawSettings, own_sentence
 from ohae.explain.settings import check_explainable, check_sampling
-from ohae.explain.soc import Occluder, SpanScorer, context_source, find_tokens, own_sentence
+from ohae.explain.soc import Occluder, SpanScorer, context_source, find_tokens
 from ohae.models.detector import Detector
 from ohae.models.levels import scores_of
 from ohae.moderate.appeal import Verdict, verdict_of

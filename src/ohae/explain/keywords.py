@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ohae.corpora.draws import draw
-from ohae.explain.contexts import Context
-from ohae.explain.soc import DrawContexts, Margins, Occluder
+from ohae.explain.contexts import Context, DrawContexts
+from ohae.explain.soc import Margins, Occluder
 from ohae.models.protocol import Floats
 from ohae.plots import figure
 from ohae.tables.printed import Row

@@ -8,24 +8,16 @@ import numpy as np
 import regex
 
 from ohae.errors import OhaeError
-from ohae.explain.contexts import Context, DrawSettings
+from ohae.explain.contexts import Context, DrawContexts, DrawSettings, own_sentence
 from ohae.models.protocol import Floats, Occlusions
 from ohae.text.normalise import Span, align, normalise
 
 Margins = Callable[[Sequence[str], Occlusions], Floats]
 """The hate logit minus the other, for each text with its spans hidden."""
 
-DrawContexts = Callable[[Sequence[Context]], list[list[Context]]]
-"""For each phrase, the contexts to average over."""
-
 _Input = tuple[str, tuple[Span, ...]]
 # One input's float32 margin differs by about 1e-6 from batch to batch.
 _ROUNDING = 2e-5
-
-
-def own_sentence(phrases: Sequence[Context]) -> list[list[Context]]:
-    """The contexts of plain occlusion."""
-    return [[phrase] for phrase in phrases]
 
 
 def context_source(folder: Path | None, settings: DrawSettings) -> DrawContexts:

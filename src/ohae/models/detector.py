@@ -74,10 +74,6 @@ class Detector:
     def threshold(self) -> float:
         return self.settings[self.output].threshold
 
-    @property
-    def review_threshold(self) -> float | None:
-        return self.settings[self.output].review_threshold
-
     @cached_property
     def decide(self) -> Decider:
         """From a table of scores to each text's flags and action."""

@@ -29,6 +29,10 @@ def export_model(
     check_output_folder(target)
     read_card(saved)
     source = open_detector(saved, hate_labels, task)
+    if "encoder" in _kinds_in(saved):
+        from ohae.models.encoder.quantised import keep_to_fp32
+
+        keep_to_fp32(source.scorer)
     expected = source.margin_table(_CHECKED, _HIDDEN)
     with creating_folder(target, beside_others=True) as scratch:
         _write(saved, scratch, source)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictInt, StrictStr, ValidationError, model_validator
 
@@ -44,6 +44,8 @@ class Manifest(Settings):
 
     architecture: Architecture | None = None
     """An encoder's."""
+    precision: Literal["fp32", "bf16"] = "fp32"
+    """An encoder's, on a processor where bf16 is quicker. One from before format 3 keeps to the scores that it gave."""
     lengths: tuple[int, int] | None = None
     """An n-gram model's."""
     combinations: tuple[dict[str, Any], ...] = ()

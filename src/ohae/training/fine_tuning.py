@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,8 +11,9 @@ from pydantic import ValidationError
 
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.explain.contexts import Context, DrawSettings, SamplerSettings
-from ohae.explain.sampler import SAMPLER_FOLDER, ContextSampler, train_sampler
+from ohae.explain.contexts import DrawContexts, DrawSettings, SamplerSettings
+from ohae.explain.sampler import SAMPLER_FOLDER, train_sampler
+from ohae.explain.soc import context_source
 from ohae.models.encoder.checkpoints import prepare_encoder
 from ohae.models.settings import EncoderSettings
 from ohae.training.loop import train
@@ -54,7 +56,7 @@ def fine_tune(
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         prepare_encoder(encoder, Path(scratch))
         if any(isinstance(mitigation, Soc) for mitigation in mitigations):
-            records = _with_contexts(records, resources, target / SAMPLER_FOLDER, seed)
+            resources = replace(resources, contexts=_contexts(records, target / SAMPLER_FOLDER, seed))
         rows = mitigated_rows(records, named, resources)
         train(Path(scratch), [output], rows, valid, settings, seed, mitigations).model.save(target)
 
@@ -87,14 +89,7 @@ def _named(mitigations: Sequence[Mitigation], resources: Resources) -> dict[str,
     return named
 
 
-def _with_contexts(records: Sequence[Record], resources: Resources, folder: Path, seed: int) -> list[Record]:
+def _contexts(records: Sequence[Record], folder: Path, seed: int) -> DrawContexts:
     if not folder.is_dir():
         train_sampler([record.text for record in records], SamplerSettings(**_SAMPLER, seed=seed)).save(folder)
-    matcher = resources.keywords.matcher()
-    found = [(record, matcher.find(record.text)) for record in records]
-    phrases = [Context(record.text, *match.span) for record, matches in found for match in matches]
-    drawn = iter(ContextSampler.load(folder).draw(phrases, DrawSettings(**_CONTEXTS, seed=seed)))
-    return [
-        record.tagged(occurrences=[{"keyword": match.keyword, "contexts": next(drawn)} for match in matches])
-        for record, matches in found
-    ]
+    return context_source(folder, DrawSettings(**_CONTEXTS, seed=seed))

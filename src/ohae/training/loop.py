@@ -16,7 +16,6 @@ from ohae.models.encoder.inference import has_fast_bf16, mixed_precision
 from ohae.models.encoder.scorer import EncoderScorer
 from ohae.models.heads import Answers, heads_of
 from ohae.training.checkpoint import Checkpoint
-from ohae.training.dropout import CheapDropout
 from ohae.training.mitigation import Penalised
 from ohae.training.optimiser import Optimiser
 from ohae.training.processes import Processes
@@ -127,8 +126,7 @@ def batch_losses(
     zero = torch.zeros((), device=model.device)
     with mixed_precision(model.device):
         model.network.train()
-        with CheapDropout():
-            loss = rows.cross_entropy(own) / len(batch) if len(own) else zero
+        loss = rows.cross_entropy(own) / len(batch) if len(own) else zero
         # Without dropout, the two sides of an occlusion or a swap differ by that alone.
         model.network.eval()
         step = Step(model, [rows.records[index] for index in batch], rng, share)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from ohae.corpora.records import Record
+from ohae.explain.contexts import DrawContexts, own_sentence
 from ohae.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Resources:
     """Each domain's pool of presumably harmless sentences."""
     corpora: Mapping[str, Sequence[Record]] = field(default_factory=dict)
     """The other corpora that training may see, by their `use`."""
+    contexts: DrawContexts = own_sentence
+    """Draws a phrase's contexts for SOC. By default there is only its own sentence."""
 
 
 class Penalised(Protocol):

@@ -44,9 +44,7 @@ class Network(nn.Module):
 
     def features(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         hidden: torch.Tensor = self.transformer.base_model(input_ids=ids, attention_mask=mask).last_hidden_state
-        if self.architecture.pooling == "cls":
-            return hidden[:, 0]
-        return (hidden * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+        return pool(hidden, mask, self.architecture.pooling)
 
     def classify(self, features: torch.Tensor) -> torch.Tensor:
         head = nn.Sequential(*self._stock_layers()) if self.head is None else self.head
@@ -72,6 +70,10 @@ class Network(nn.Module):
         is_bert = self.transformer.config.model_type == "bert"
         names = ("bert.pooler", "dropout", "classifier") if is_bert else ("classifier",)
         return [self.transformer.get_submodule(name) for name in names]
+
+
+def pool(hidden: torch.Tensor, mask: torch.Tensor, pooling: str) -> torch.Tensor:
+    return hidden[:, 0] if pooling == "cls" else (hidden * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
 
 def _head(architecture: Architecture, width: int, outputs: int) -> nn.Sequential:

@@ -31,13 +31,13 @@ _Neural = EncoderScorer | HuggingFaceScorer
 
 def quantise_scorer(name: str, scorer: Scorer) -> None:
     """Make every encoder in `scorer` score in 8 bits on the CPU. Heads and trees stay as they are."""
-    model = scorer.model if isinstance(scorer, TaskAsHate) else scorer
-    parts = _parts(model)
+    parts = _parts(scorer)
     if any(isinstance(part, ExportedEncoder) for part in parts):
         raise OhaeError(f"cannot quantise {name}: it is an export, so quantise the model that it was made from")
     encoders = [part for part in parts if isinstance(part, _Neural)]
-    if not encoders and not isinstance(model, CombinedScorer):
+    if not encoders and not isinstance(getattr(scorer, "model", scorer), CombinedScorer):
         raise OhaeError(f"cannot quantise {name}: it has no encoder to speed up")
+    keep_to_fp32(scorer)
     for encoder in encoders:
         # Rounding would turn NaN into an ordinary number.
         if not all(weights.isfinite().all() for weights in encoder.network.parameters()):
@@ -50,7 +50,15 @@ def quantise_scorer(name: str, scorer: Scorer) -> None:
             _log.warning("warning: %s is scored at full precision, not in 8 bits: %s", name, error)
 
 
+def keep_to_fp32(scorer: Scorer) -> None:
+    for part in _parts(scorer):
+        if isinstance(part, EncoderScorer):
+            part.packed = None
+
+
 def _parts(model: object) -> list[object]:
+    if isinstance(model, TaskAsHate):
+        return _parts(model.model)
     if isinstance(model, CombinedScorer):
         return [part for member in model.members.values() for part in _parts(member)]
     # A boosted model is known by its encoder, since importing its class would load XGBoost.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Soc(Mitigation):
-    """Reads each record's `occurrences` tag: for every keyword in it, the contexts drawn beforehand."""
+    """A record's `occurrences` tag may hold contexts that were drawn beforehand. The rest are drawn here."""
 
     keywords: Name
     alpha: float = Field(ge=0)
@@ -27,11 +27,13 @@ class Soc(Mitigation):
     """Estimate the penalty from this many occurrences a batch; null computes it exactly."""
 
     def rows(self, records: list[Record], resources: Resources, rng: np.random.Generator) -> list[Record]:
-        penalised = resources.keywords.lists[self.keywords]
-        return [
-            r.tagged(penalised=[o["contexts"] for o in r.tag("occurrences", ()) if o["keyword"] in penalised])
-            for r in records
-        ]
+        terms, matcher = resources.keywords.lists[self.keywords], resources.keywords.matcher()
+        # An earlier mitigation may have added or reworded a row, so its keywords are found again.
+        phrases = [[Context(r.text, *m.span) for m in matcher.find(r.text) if m.keyword in terms] for r in records]
+        known = {Context(*o["contexts"][0]): o["contexts"] for r in records for o in r.tag("occurrences", ())}
+        if new := list(dict.fromkeys(phrase for own in phrases for phrase in own if phrase not in known)):
+            known |= dict(zip(new, resources.contexts(new), strict=True))
+        return [r.tagged(penalised=[known[phrase] for phrase in own]) for r, own in zip(records, phrases, strict=True)]
 
     def penalty(self, step: Step) -> Tensor | float:
         occurrences = [
