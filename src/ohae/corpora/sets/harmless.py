@@ -17,6 +17,8 @@ from ohae.text.keywords import KeywordMatcher
 
 NATURAL, SUBSTITUTED = "natural", "substituted"
 UNSEEN_KEYWORDS = "unseen_keywords"
+POSTS = "posts"
+"""Held-out comments and reviews. It is reported like a domain, but has no pool and no `valid` side."""
 
 
 class SetSettings(Settings):
@@ -30,6 +32,8 @@ class SetSettings(Settings):
     slots: dict[str, Slot]
     most_unseen: int = Field(default=25, ge=1)
     """In place of `most`, for the unseen keywords."""
+    posts_from: tuple[Name, ...] = ()
+    """The corpora whose test rows make up `posts`."""
 
     @model_validator(mode="after")
     def _ranges_are_ordered(self) -> Self:
@@ -92,6 +96,14 @@ def draw_unseen_set(
     fitting = (s for s in sentences if keywords.names_unseen(s.text) and not targeted.find(s.text))
     natural = settings.model_copy(update={"most": settings.most_unseen, "substitute_in": ()})
     return draw_set(UNSEEN_KEYWORDS, fitting, KeywordMatcher(keywords.unseen, keywords.exceptions), verdicts, natural)
+
+
+def draw_posts(
+    rows: Iterable[Record], matcher: KeywordMatcher, verdicts: Mapping[str, Verdict], settings: SetSettings
+) -> DrawnSet:
+    """Whole comments that no label counts against. They need a verdict all the same, as labels miss much."""
+    clean = (row for row in rows if row.source in settings.posts_from and not any(row.labels.values()))
+    return draw_set(POSTS, (Record(row.source, row.document, row.text) for row in clean), matcher, verdicts, settings)
 
 
 def _natural(sentences: Sequence[Record], matcher: KeywordMatcher) -> list[Record]:
