@@ -13,11 +13,9 @@ from ohae.corpora.tasks import class_indices
 from ohae.errors import OhaeError
 from ohae.models.combined import member_scores
 from ohae.models.protocol import Floats
-from ohae.papers.ensembles.exact_search import exact_search
-from ohae.papers.ensembles.f1 import TIE, Labels
-from ohae.papers.ensembles.fast_search import fast_search
-from ohae.papers.ensembles.grid_size import grid_points
-from ohae.papers.ensembles.members import read_logits
+from ohae.papers.ensembles.scores import TIE, Labels, read_logits
+from ohae.papers.ensembles.search import exact_search, fast_search
+from ohae.papers.ensembles.settings import grid_points
 from ohae.pipeline import layout
 
 TASK, MEMBERS, MANY_MEMBERS, STEPS = "hate", 3, 12, 100

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ohae.models.combined import Combination, Informant
-from ohae.papers.ensembles.label_distribution import computed_factors, fit_strength, hand_set_factors
+from ohae.papers.ensembles.fitting import computed_factors, fit_strength, hand_set_factors
 
 
 def members(**probabilities):

@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_
 
 from ohae.metrics.intervals import BootstrapSettings, resamples
 from ohae.papers.ensembles.figures import task_figures
-from ohae.papers.ensembles.report.submission import write_submission
+from ohae.papers.ensembles.page import write_submission
 
 
 def test_figures_and_paired_intervals_agree_with_scikit_learn():

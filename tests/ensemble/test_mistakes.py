@@ -9,7 +9,7 @@ from ohae.corpora.tasks import CLASSES
 from ohae.errors import OhaeError
 from ohae.models.scores import Scores
 from ohae.papers.ensembles.comparisons import ComparisonSettings
-from ohae.papers.ensembles.members import aligned_logits
+from ohae.papers.ensembles.scores import aligned_logits
 from ohae.papers.ensembles.settings import EnsembleSettings
 
 

@@ -10,10 +10,7 @@ from scipy.special import softmax
 from sklearn.metrics import f1_score
 
 from ohae.errors import OhaeError
-from ohae.papers.ensembles.diagnostics import fast_search_shortfall, weight_profiles
-from ohae.papers.ensembles.exact_search import exact_search
-from ohae.papers.ensembles.fast_search import fast_search
-from ohae.papers.ensembles.weight_scorer import WeightScorer
+from ohae.papers.ensembles.search import WeightScorer, exact_search, fast_search, fast_search_shortfall, weight_profiles
 
 
 def noisy_members(members, rows, classes=3, seed=0):

@@ -6,8 +6,7 @@ from sklearn.metrics import f1_score
 
 from ohae.corpora.tasks import CLASSES, class_indices
 from ohae.errors import OhaeError
-from ohae.papers.ensembles.cross_validation import select_ensemble
-from ohae.papers.ensembles.folds import held_out_rows
+from ohae.papers.ensembles.selection import held_out_rows, select_ensemble
 from ohae.papers.ensembles.settings import EnsembleSettings
 
 

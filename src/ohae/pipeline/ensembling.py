@@ -11,17 +11,19 @@ from ohae.metrics.intervals import BootstrapSettings
 from ohae.models.card import Provenance, write_card
 from ohae.models.combined import save_combined
 from ohae.models.scores import Scores
-from ohae.papers.ensembles.comparison_figures import Contrast, compare
-from ohae.papers.ensembles.comparisons import ComparisonSettings
-from ohae.papers.ensembles.cross_validation import select_ensemble
-from ohae.papers.ensembles.figures import ScoredSet
-from ohae.papers.ensembles.members import read_logits, require_known
-from ohae.papers.ensembles.report.comparisons import compare_ensembles, comparison_metrics, comparison_page
-from ohae.papers.ensembles.report.page import task_page
-from ohae.papers.ensembles.report.plots import plot_confusion, plot_cooccurrence, plot_weights
-from ohae.papers.ensembles.report.results import TaskResults
-from ohae.papers.ensembles.report.submission import write_submission
-from ohae.papers.ensembles.selection import Selection
+from ohae.papers.ensembles.comparisons import (
+    ComparisonSettings,
+    Contrast,
+    compare,
+    compare_ensembles,
+    comparison_metrics,
+    comparison_page,
+)
+from ohae.papers.ensembles.figures import ScoredSet, TaskResults
+from ohae.papers.ensembles.page import task_page, write_submission
+from ohae.papers.ensembles.plots import plot_confusion, plot_cooccurrence, plot_weights
+from ohae.papers.ensembles.scores import read_logits, require_known
+from ohae.papers.ensembles.selection import Selection, select_ensemble
 from ohae.papers.ensembles.settings import EnsembleSettings
 from ohae.pipeline import layout, params
 from ohae.pipeline.judged import Judged

@@ -1,12 +1,12 @@
 """Which members serve each task, and how their ensembles are fitted."""
 
+from math import comb
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, model_validator
 
 from ohae.corpora.tasks import CLASSES, BeepTask
 from ohae.errors import OhaeError
-from ohae.papers.ensembles.grid_size import refuse_large_grid
 from ohae.settings import Name, Settings
 
 
@@ -103,3 +103,19 @@ def _check_cells(task: str, settings: TaskSettings) -> None:
                 raise OhaeError(f"cells: {name} is not a class of {owner} ({', '.join(CLASSES[owner])})")
         if not any(row.get(own, 1) for own in CLASSES[task]):
             raise OhaeError(f"cells.{informing_class} rules out every class")
+
+
+# Admits five members on the 0.01 grid (4.6 million points), but not six (97 million).
+MAX_GRID_POINTS = 5_000_000
+
+
+def grid_points(members: int, steps: int) -> int:
+    return comb(steps + members - 1, members - 1)
+
+
+def refuse_large_grid(members: int, steps: int) -> None:
+    if (points := grid_points(members, steps)) > MAX_GRID_POINTS:
+        raise OhaeError(
+            f"{members} members in {steps} steps make a grid of {points:,} points, and the exact search stops at "
+            f"{MAX_GRID_POINTS:,}: use the fast search (search: fast)"
+        )

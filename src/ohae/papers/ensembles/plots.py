@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ohae.corpora.tasks import CLASSES
-from ohae.papers.ensembles.report.results import PROFILE_SHARES, TaskResults
+from ohae.papers.ensembles.figures import PROFILE_SHARES, TaskResults
 from ohae.plots import COLOURS, figure
 
 _LINE_STYLES = ["-", "--", ":"]

@@ -1,14 +1,49 @@
-"""One task's members and ensembles as a Markdown page."""
+"""One task's page of results, beside the paper's, and its Kaggle submission."""
 
+import csv
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ohae.corpora.tasks import CLASSES
-from ohae.papers.ensembles.figures import TaskFigures
-from ohae.papers.ensembles.methods import SHRUNK
-from ohae.papers.ensembles.report.cells import page, with_interval
-from ohae.papers.ensembles.report.published import CAVEAT, COLUMN, paper_cell
-from ohae.papers.ensembles.report.results import TaskResults
+from ohae.files import replacing
+from ohae.metrics.intervals import Interval
+from ohae.papers.ensembles.figures import TaskFigures, TaskResults
+from ohae.papers.ensembles.fitting import SHRUNK
+from ohae.papers.ensembles.scores import Labels
+from ohae.tables.cells import guarded
 from ohae.tables.printed import table
+
+COLUMN = "Paper (withheld test split)"
+CAVEAT = (
+    "The paper's figures (Yun, Kang and Kim, 2023) are Kaggle F1 on the withheld test split, from other members. "
+    "They cannot be compared with dev."
+)
+
+_F1 = {
+    "gender": {"baseline": 0.6814, "best_single": 0.7416, "weighted": 0.7711},
+    "bias": {"baseline": 0.6326, "best_single": 0.6955, "weighted": 0.7139, "label_distribution_hand_set": 0.7166},
+    "hate": {"baseline": 0.5255, "best_single": 0.6431, "weighted": 0.6524, "label_distribution_hand_set": 0.6574},
+}
+
+
+def paper_f1(task: str, method: str) -> float | None:
+    return _F1[task].get(method)
+
+
+def paper_cell(task: str, method: str) -> str | None:
+    """With the paper's four decimals."""
+    f1 = paper_f1(task, method)
+    return None if f1 is None else f"{f1:.4f}"
+
+
+def page(title: str, note: str, *blocks: str) -> str:
+    parts = [f"# {title}", *([f"> **{note}**"] if note else []), *blocks]
+    return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
+
+
+def with_interval(interval: Interval, signed: bool = False) -> str:
+    form = "+z.3f" if signed else ".3f"
+    return f"{interval['value']:{form}} [{interval['low']:{form}}, {interval['high']:{form}}]"
 
 
 def task_page(results: TaskResults, note: str) -> str:
@@ -82,3 +117,15 @@ def _weights(results: TaskResults) -> Iterator[str]:
 def _by_class(other: str, task: str, cells: Sequence[Sequence[float]]) -> str:
     header = [other, *(f"{task} = {name}" for name in CLASSES[task])]
     return table(header, [[name, *row] for name, row in zip(CLASSES[other], cells, strict=True)])
+
+
+def write_submission(path: Path, texts: Sequence[str], predicted: Labels) -> None:
+    """A row per text, in order. The label is the index of its class."""
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        file.write("comments,label\n")
+        # Always quoted: with this line ending, csv would leave a lone carriage return bare and so split the row.
+        writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerows(zip(map(guarded, texts), predicted.tolist(), strict=True))

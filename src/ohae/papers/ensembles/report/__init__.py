@@ -1,1 +1,0 @@
-"""The ensemble paper's tables and plots."""
