@@ -25,6 +25,24 @@ def test_labels_match_in_any_case_spacing_or_number_form(read):
     assert [record.labels["hate"] for record in records] == [True, True, False, False]
 
 
+def test_a_file_labels_any_outputs_and_an_empty_cell_says_nothing(read):
+    outputs = {"spam": {"column": "kind", "present": "ad", "absent": ["talk", "news"]}, "threat": {"column": "t"}}
+    records = read("text,kind,t\n가,AD,\n나,news,1\n다,,0\n", use="supplementary", outputs=outputs)
+    assert [record.labels for record in records] == [
+        {"spam": True},
+        {"spam": False, "threat": True, "toxic": True},
+        {"threat": False},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"), [("가,1\n나,yes\n", "row 3: 'ad' has the unknown label"), ("가,0\n", "in no row does 'ad' mean")]
+)
+def test_an_outputs_column_must_be_understood_and_hold_it_somewhere(read, rows, message):
+    with pytest.raises(OhaeError, match=message):
+        read(f"text,ad\n{rows}", use="supplementary", outputs={"spam": {"column": "ad"}})
+
+
 def test_class_tags_are_matched_and_other_tags_carried(read):
     tags = {"bias": "b", "hate": "h", "sentiment": "s", "note": "n"}
     content = "text,b,h,s,n\n가,None,none,Neutral,0030\n나,others,HATE,negative,\n"

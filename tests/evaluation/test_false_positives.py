@@ -120,3 +120,14 @@ def test_logits_of_other_rows_are_refused():
     scores = Scores(tuple(record.id for record in NEWS[::-1]), {"hate": np.zeros(4)})
     with pytest.raises(OhaeError, match="old was scored on other rows"):
         SUITE.sets["news"].margins(scores, "old")
+
+
+def test_a_change_within_the_spread_over_seeds_is_no_gain():
+    def change(after):
+        before, after = ({("dev", "auc"): np.tile(np.c_[seeds], 4001)} for seeds in ([0.7, 0.7, 0.7], after))
+        [row] = interval_rows(SUITE, after, before)
+        return row["change_low"], row["change"], row["change_high"], row["seed_sd"]
+
+    # Student's interval for three values: the mean ± 4.303 sd / √3.
+    assert change([0.7, 0.8, 0.9]) == pytest.approx((0.1 - 0.248, 0.1, 0.1 + 0.248, 0.1), abs=0.03)
+    assert change([0.799, 0.8, 0.801])[0] > 0.09

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from ohae.corpora.sets.harmless import NATURAL, SUBSTITUTED
-from ohae.evaluation.figures import Figures, ModelMargins
+from ohae.evaluation.figures import Figures, ModelMargins, seeded_interval, seeded_share
 from ohae.evaluation.labelled import aucs, figures_at_threshold
 from ohae.evaluation.suite import Margins, ResampledSet, Suite
-from ohae.metrics.intervals import wilson_interval
-from ohae.metrics.rates import Flags, auc, interval, share, threshold_at_recall
+from ohae.metrics.rates import Flags, auc, share, threshold_at_recall
 from ohae.models.protocol import Floats
 
 _RECALLS = np.linspace(0.05, 1, 20)
@@ -62,7 +61,7 @@ def keyword_rows(suite: Suite, seeds: Sequence[Margins]) -> Iterator[dict[str, A
             if count := int((rows := holding & in_part).sum()):
                 row: dict[str, Any] = {"domain": part, "keyword": keyword, "rows": count}
                 for figure, flags in flagged.items():
-                    rate = wilson_interval(flags[:, rows].mean(), count)
+                    rate = seeded_share(flags[:, rows])
                     row |= {f"{figure}_{end}".removesuffix("_value"): value for end, value in rate.items()}
                 yield row
 
@@ -123,4 +122,4 @@ def subgroup_aucs(suite: Suite, margins: Margins) -> Figures:
 def subgroup_rows(by_seed: Figures) -> Iterator[dict[str, Any]]:
     """Each figure's mean over the seeds, with its interval."""
     for (group, figure), values in by_seed.items():
-        yield {"group": group, "figure": figure, **interval(values.mean(axis=0))}
+        yield {"group": group, "figure": figure, **seeded_interval(values)}

@@ -8,6 +8,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ohae.evaluation.suite import Margins, Suite
+from ohae.metrics.intervals import wilson_interval
+from ohae.metrics.rates import Flags, interval
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
 from ohae.outputs import HATE
@@ -25,6 +27,31 @@ def over_seeds(measure: Callable[[Suite, _Model], Figures], suite: Suite, seeds:
     """Each figure with a row per seed."""
     runs = [measure(suite, seed) for seed in seeds]
     return {key: np.array([run[key] for run in runs]) for key in runs[0]}
+
+
+def mean_over_seeds(by_seed: Floats) -> Floats:
+    """For each resample. With several seeds, each resample also draws the error in a mean of so few."""
+    mean: Floats = by_seed.mean(axis=0)
+    if (sd := seed_sd(by_seed[:, 0])) is not None:
+        # Drawn by the values, so that two models' errors are independent, and a model does not differ from itself.
+        rng = np.random.default_rng(np.frombuffer(by_seed[:, 0].tobytes(), np.uint32))
+        mean[1:] += rng.standard_t(len(by_seed) - 1, len(mean) - 1) * sd / len(by_seed) ** 0.5
+    return mean
+
+
+def seed_sd(values: Floats) -> float | None:
+    """The standard deviation of a figure's value by seed. One seed has none."""
+    return float(values.std(ddof=1)) if len(values) > 1 else None
+
+
+def seeded_interval(by_seed: Floats) -> dict[str, object]:
+    """A table's cells for a resampled figure."""
+    return {**interval(mean_over_seeds(by_seed)), "seed_sd": seed_sd(by_seed[:, 0])}
+
+
+def seeded_share(flags: Flags) -> dict[str, object]:
+    """A table's cells for the share of `flags`, which are by seed and row. Its interval is of the rows alone."""
+    return {**wilson_interval(flags.mean(), flags.shape[1]), "seed_sd": seed_sd(flags.mean(axis=1))}
 
 
 def lowest(candidates: Sequence[Floats]) -> Floats:

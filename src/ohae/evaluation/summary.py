@@ -8,7 +8,16 @@ import numpy as np
 
 from ohae.evaluation.behaviours import pairs_right, rows_by
 from ohae.evaluation.false_positives import subsets
-from ohae.evaluation.figures import Figures, Key, ModelMargins, over_seeds
+from ohae.evaluation.figures import (
+    Figures,
+    Key,
+    ModelMargins,
+    mean_over_seeds,
+    over_seeds,
+    seed_sd,
+    seeded_interval,
+    seeded_share,
+)
 from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
 from ohae.evaluation.model_figures import behaviours_right
 from ohae.evaluation.recall import group_recalls, kinds_of_hate, recall_by_kind
@@ -72,10 +81,10 @@ def interval_rows(
     for key, values in by_seed.items():
         name, *subset, figure = key
         row: dict[str, Any] = {"set": name, "subset": subset[0] if subset else "all"}
-        row |= {"rows": _rows(suite, key), "figure": figure, **interval(values.mean(axis=0))}
-        row["seed_sd"] = values[:, 0].std(ddof=1) if len(values) > 1 else None
+        row |= {"rows": _rows(suite, key), "figure": figure, **seeded_interval(values)}
         for column, other in zip(CHANGE_COLUMNS.values(), (baseline, control), strict=True):
-            change = dict(interval(values.mean(axis=0) - other[key].mean(axis=0))) if other and key in other else {}
+            theirs = (other or {}).get(key)
+            change = {} if theirs is None else dict(interval(mean_over_seeds(values) - mean_over_seeds(theirs)))
             row |= {f"{column}_{end}".removesuffix("_value"): change.get(end) for end in ("value", "low", "high")}
         yield row
 
@@ -92,7 +101,7 @@ def implicit_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
     """Recall on each kind of the reference's hate."""
     recalls = over_seeds(recall_by_kind, suite, seeds)
     for kind, rows in kinds_of_hate(suite).items():
-        yield {"kind": kind, "rows": int(rows.sum()), **interval(recalls[kind,].mean(axis=0))}
+        yield {"kind": kind, "rows": int(rows.sum()), **seeded_interval(recalls[kind,])}
 
 
 def group_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
@@ -100,7 +109,8 @@ def group_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
     for (group,), values in over_seeds(group_recalls, suite.without_resamples, seeds).items():
         count = int(suite.without_resamples.sets[KMHAS].groups[group].sum())
         by = "label" if group in TARGETS else "terms"
-        yield {"group": group, "by": by, "rows": count, **wilson_interval(values.mean(), count)}
+        recall = {**wilson_interval(values.mean(), count), "seed_sd": seed_sd(values[:, 0])}
+        yield {"group": group, "by": by, "rows": count, **recall}
 
 
 def behaviour_rows(suite: Suite, seeds: Sequence[ModelMargins]) -> Rows:
@@ -109,8 +119,7 @@ def behaviour_rows(suite: Suite, seeds: Sequence[ModelMargins]) -> Rows:
         right = np.array([behaviours_right(suite, model) for model in seeds])
         for kind, rows in rows_by(cases.records, "kind").items():
             expected = ", ".join(sorted({case.tags["expected"] for case in compress(cases.records, rows)}))
-            count = int(rows.sum())
-            yield {"kind": kind, "expected": expected, "rows": count, **wilson_interval(right[:, rows].mean(), count)}
+            yield {"kind": kind, "expected": expected, "rows": int(rows.sum()), **seeded_share(right[:, rows])}
 
 
 def contrast_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
@@ -124,7 +133,7 @@ def contrast_rows(suite: Suite, seeds: Sequence[Margins]) -> Rows:
                     "by": tag,
                     "name": value,
                     "pairs": int(rows.sum()),
-                    **wilson_interval(right[:, rows].mean(), int(rows.sum())),
+                    **seeded_share(right[:, rows]),
                     "mentions_flagged": flagged[:, ::2][:, rows].mean(),
                     "attacks_caught": flagged[:, 1::2][:, rows].mean(),
                 }

@@ -220,7 +220,7 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
     """The names that would silently do nothing. A plug-in may add any label, tag or pool to the rows."""
     has_plugin = any(not type(each).__module__.startswith("ohae.") for each in variant.mitigations.values())
     if not has_plugin:
-        require_known(f"{key}.outputs", variant.outputs, MEANINGS)
+        require_known(f"{key}.outputs", variant.outputs, parameters.sources.outputs())
     for name, mitigation in variant.mitigations.items():
         match mitigation:
             case SwapIn():

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohae.corpora.records import Record, Tags
-from ohae.evaluation.figures import ModelMargins, over_seeds
+from ohae.evaluation.figures import ModelMargins, mean_over_seeds, over_seeds
 from ohae.evaluation.model_figures import all_figures
 from ohae.evaluation.suite import CONTRAST, KMHAS, EvaluationSettings, ResampledSet, Suite
 from ohae.evaluation.summary import headline
@@ -171,11 +171,9 @@ class Pair:
             _figures(run, model, sets, {name: rows[side] for name, rows in shared.items()})
             for side, (run, model) in enumerate(zip(self.runs, self.models, strict=True))
         )
-        rng = np.random.default_rng(0)
         for figure in (figure for figure in after if figure in before):
             old, new = before[figure], after[figure]
-            change = new.mean(axis=0) - old.mean(axis=0)
-            change[1:] += sum(_seed_noise(side[:, 0], len(change) - 1, rng) for side in (old, new))
+            change = mean_over_seeds(new) - mean_over_seeds(old)
             if not np.isnan(change[0]):
                 ends, values = interval(change), (float(old[:, 0].mean()), float(new[:, 0].mean()))
                 yield Change(self.models[1], figure, *values, (ends["low"], ends["high"]), min(len(old), len(new)) == 1)
@@ -218,14 +216,6 @@ def _figures(run: Judged, model: str, sets: dict[str, ResampledSet], rows: Mappi
     ]
     figures = flat(headline(suite, over_seeds(all_figures, suite, seeds), summarise=lambda by_seed: by_seed))
     return {name: values for name, values in figures if isinstance(values, np.ndarray)}
-
-
-def _seed_noise(by_seed: Floats, draws: int, rng: np.random.Generator) -> Floats:
-    """Draws of the error in a mean of so few seeds."""
-    if len(by_seed) == 1:
-        return np.zeros(draws)
-    noise: Floats = rng.standard_t(len(by_seed) - 1, draws) * by_seed.std(ddof=1) / len(by_seed) ** 0.5
-    return noise
 
 
 def _rounded(output: str, margins: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ohae.corpora.own import FileSource
 from ohae.corpora.published import CORPORA, PublishedSource
 from ohae.corpora.scrape.settings import SavedPages, Site
+from ohae.outputs import OUTPUTS
 from ohae.settings import Name, Settings
 
 
@@ -20,6 +21,10 @@ class Sources(Settings):
 
     def used_for(self, use: str) -> list[str]:
         return sorted(name for _, name, its_use in self.entries() if its_use == use)
+
+    def outputs(self) -> list[str]:
+        """The built-in ones, and then those that only the user's files label."""
+        return list(dict.fromkeys([*OUTPUTS, *(name for file in self.files.values() for name in file.outputs)]))
 
     def credits(self) -> dict[str, str]:
         own = "the project's own data, under its owners' terms"

@@ -63,13 +63,12 @@ def has_every_task(record: Record) -> bool:
 
 def with_output_labels(record: Record, mapping: LabelMapping) -> Record:
     """The outputs that follow from BEEP!'s classes. A row's own `hate` label wins over them."""
-    if record.labels or "hate" not in record.tags:
+    if "hate" not in record.tags or HATE in record.labels:
         return record
     toxic = record.tags["hate"] != "none"
     hate = toxic and (mapping == "toxic" or record.tags["bias"] != "none")
-    return record.labelled(
-        **with_implied({HATE: hate, TOXIC: toxic, "gender": hate and record.tags["bias"] == "gender"})
-    )
+    implied = with_implied({HATE: hate, TOXIC: toxic, "gender": hate and record.tags["bias"] == "gender"})
+    return record.labelled(**implied | record.labels)
 
 
 def split_comments(records: Sequence[Record], settings: CommentSettings, reported: Iterable[Record] = ()) -> Comments:
