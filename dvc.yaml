@@ -64,7 +64,7 @@ stages:
     cmd: python stages/prepare.py
     deps: [data/code/prepare.txt, data/corpus, data/note.txt]
     params: [split, prepare, keywords]
-    outs: [data/supplementary, data/comments, data/keywords.json]
+    outs: [data/supplementary, data/traffic, data/comments, data/keywords.json]
     metrics:
       - metrics/data/supplementary.json: {cache: false}
       - metrics/data/comments.json: {cache: false}
@@ -90,7 +90,7 @@ stages:
   sample:
     cmd: python stages/sample.py
     deps: [data/code/sample.txt, data/domains/valid, data/domains/test, data/comments, data/supplementary,
-      data/challenge, data/keywords.json, data/verdicts.tsv, data/note.txt]
+      data/traffic, data/challenge, data/keywords.json, data/verdicts.tsv, data/note.txt]
     params: [sample, restyled, evaluate, domains]
     outs: [data/sets, data/suites/valid, data/suites/test]
     metrics:
@@ -117,7 +117,7 @@ stages:
   augment:
     cmd: python stages/augment.py
     deps: [data/code/augment.txt, data/code/kinds/ngram.txt, data/models/ngram, data/domains/pool, data/comments,
-      data/supplementary, data/corpus, data/keywords.json, data/note.txt]
+      data/supplementary, data/traffic, data/corpus, data/keywords.json, data/note.txt]
     params: [mine, augment, domains]
     outs: [data/mined.jsonl, data/augment]
     metrics:
@@ -139,7 +139,7 @@ stages:
   assemble:
     cmd: python stages/assemble.py
     deps: [data/code/assemble.txt, data/code/variants, data/contexts, data/keywords.json, data/comments, data/corpus,
-      data/supplementary, data/domains/pool, data/encoders]
+      data/supplementary, data/traffic, data/graded.jsonl, data/domains/pool, data/encoders]
     params: [variants, train, domains]
     outs: [data/training]
 
@@ -182,43 +182,38 @@ stages:
 
   # The release
 
-  release:
-    cmd: python stages/release.py
-    deps: [data/code/release.txt, data/code/mitigations.txt, data/trained/variants, data/training,
-      data/logits/valid/variants, data/suites/valid, data/sampler, data/keywords.json, data/comments, data/corpus,
-      data/supplementary, data/domains/pool, data/note.txt]
-    params: [release, ngram, evaluate, bootstrap, variants, seeds, domains]
-    outs: [data/models/release]
+  grade:
+    cmd: python stages/grade.py
+    deps: [data/code/grade.txt, data/comments, data/supplementary, data/traffic, data/corpus, data/domains/pool,
+      data/domains/valid, data/domains/test, data/keywords.json, data/note.txt]
+    params: [sources, domains]
+    outs: [data/graded.jsonl]
     metrics:
-      - metrics/release/choice.json: {cache: false}
+      - metrics/data/labels.json: {cache: false}
 
-  transfer:
-    cmd: python stages/transfer.py
-    deps: [data/code/transfer.txt, data/code/mitigations.txt, metrics/release/choice.json, data/training, data/keywords.json,
-      data/comments, data/corpus, data/supplementary, data/domains/pool]
-    params: [release, domains]
-    outs: [data/distillation/texts.jsonl, data/distillation/harmless.jsonl]
-
-  teach:
-    cmd: python stages/teach.py
-    deps: [data/code/teach.txt, data/code/kinds/encoder.txt, data/code/kinds/ngram.txt, data/code/kinds/hashed.txt,
-      data/code/kinds/combined.txt, data/models/release, data/distillation/texts.jsonl]
-    outs: [data/distillation/logits]
-
-  distil:
-    cmd: python stages/distil.py
-    deps: [data/code/distil.txt, data/code/mitigations.txt, data/models/release, data/distillation/texts.jsonl,
-      data/distillation/harmless.jsonl, data/distillation/logits]
-    params: [release]
-    outs: [data/trained/student]
+  train_packaged:
+    cmd: python stages/train_packaged.py
+    deps: [data/code/train_packaged.txt, data/code/mitigations.txt, data/graded.jsonl, data/keywords.json,
+      data/comments, data/corpus, data/supplementary, data/traffic, data/domains/pool]
+    params: [release.packaged, domains]
+    outs: [data/trained/packaged]
 
   package:
     cmd: python stages/package.py
-    deps: [data/code/package.txt, data/code/mitigations.txt, data/code/kinds/hashed.txt, data/trained/student,
-      data/distillation/texts.jsonl, data/distillation/harmless.jsonl, data/suites/valid, data/keywords.json,
-      data/comments/provenance.json, data/corpus/credits.json]
+    deps: [data/code/package.txt, data/code/mitigations.txt, data/code/kinds/passages.txt, data/trained/packaged,
+      data/suites/valid, data/keywords.json]
     params: [release, evaluate, bootstrap, domains]
     outs: [data/models/packaged]
+
+  release:
+    cmd: python stages/release.py
+    deps: [data/code/release.txt, data/code/mitigations.txt, data/code/kinds, data/models/packaged,
+      data/trained/packaged, data/trained/variants, data/training, data/logits/valid/variants, data/suites/valid,
+      data/sampler, data/keywords.json, data/comments/provenance.json, data/corpus/credits.json, data/note.txt]
+    params: [release, evaluate, bootstrap, variants, seeds, domains]
+    outs: [data/models/release]
+    metrics:
+      - metrics/release/choice.json: {cache: false}
 
   # Reports
 

@@ -11,6 +11,8 @@ sources:
     apeach: {use: challenge}
     klue: {use: augmentation}
     kodoli: {use: sentiment}
+    kote: {use: traffic}
+    nsmc: {use: traffic}
     petitions: {use: petition}
     wikinews: {use: news}
     park: {use: news}
@@ -23,7 +25,7 @@ sources:
   pages: {}
 
 scrape:
-  user_agent: ohae/0.2 (research on hate-speech classifiers)
+  user_agent: ohae/0.3 (research on hate-speech classifiers)
   delay_seconds: 1.0
   timeout_seconds: 30.0
   retries: 5
@@ -54,6 +56,7 @@ split:
     kosbi: {valid: 0.15, test: 0.2}
     kodoli: {valid: 0.025}
     curse: {valid: 0.08}
+    kote: {valid: 0.5}
 
 keywords:
   identity: [게이, 레즈, 여성, 남성, 일본, 중국, 탈북, 미국, 노인, 외국인, 난민, 이민자, 흑인, 백인, 동양인, 조선족,
@@ -169,22 +172,6 @@ variants:
   aug_formal: {augment: [formal]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: 4}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
-  robust:
-    outputs: [hate, toxic, profanity, gender, age, origin, race, religion, politics, appearance]
-    train: {batch_size: 48, validate_every: 600}
-    augment: [mined, formal]
-    see_once: {pools: [mined, formal]}
-    supplement: {most: {kodoli: 8000, curse: 1500}, weights: {kosbi: 0.3}, once: [kodoli, curse, kosbi]}
-    written: {fills: 3, copies: 2}
-    swap_groups: {amount: 1000}
-    false_alarms: {amounts: {news: 400, conversation: 1500}}
-    disguise: {abusive: 3200, harmless: 2400}
-    pad: {amount: 1500}
-    restyle:
-      endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 밝혔다.,
-        라고 느꼈어요., 라는 말씀을 드리고 싶네요.]
-      ending_share: 0.25
-      inside_share: 0.06
 
 ngram: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 4, balanced: true}
 
@@ -193,48 +180,27 @@ restyled:
 
 release:
   rule: {worst_group_recall: 0.25, contrast_accuracy: 0.25, worst_restyled_recall: 0.1, mean_auc: 2, behaviours_mean: 0.25,
-    worst_fpr_at_recall: -0.25}
-  blend:
-    shares: [0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
-    least_gain: 0.01
-    linear:
-      inverse_penalty: 2.5
-      bayes_share: 1
-      offsets: [kmhas, kodoli, kosbi]
-      harmless: {petition: 0.3, news: 0.3, conversation: 0.3}
-      weights: {beep: 2, kmhas: 2, written: 1.25}
-      frame_weight: 0.12
-      mention_weight: 6
-      look_alike_weight: 12
-      recipe:
-        supplement: {weights: {kosbi: 0.4, kodoli: 0.6}}
-        written: {fills: 2}
-        pad: {amount: 3000}
-        restyle: {endings: [., 요., 입니다.], ending_share: 0.1, inside_share: 0.15}
+    worst_fpr_at_recall: -0.25, traffic_recall: 0.5}
+  blend: {shares: [0.3, 0.5, 0.7, 0.85], least_gain: 0.02}
   calibration: platt
-  threshold: best_f1
+  threshold: traffic
+  flagged: 0.025
+  hidden: 0.002
+  least_threshold: 0.35
   packaged:
-    unlabelled: 50000
-    pool: {petition: 1500, news: 1500, conversation: 6000}
-    harmless: {petition: 16000, news: 2000, conversation: 15000}
-    harmless_swap_in:
-      amounts: {news: 3000, conversation: 3000}
-      slots:
-        people:
-          keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 조선족, 동성애자, 무슬림, 장애인, 아줌마, 여자, 남자]
-          replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
     recipe:
-      supplement: {most: {kodoli: 16000}}
-      written: {fills: 4, copies: 0}
-      swap_groups: {amount: 1200}
-      disguise: {abusive: 9000, harmless: 5500}
-      pad: {amount: 2000}
-    temperature: 0.5
-    label_share: 0.25
-    label_shares: {written: 0.7}
-    look_alikes: 4
-    inherit: true
-    student: {damping: 4, conditional: true, by_sentence: true, shape: {rows: 160000, dimension: 32}}
+      graded: {presumed_weight: 0.3, mention_weight: 9, margin: 1}
+      written: {fills: 2, weights: {frames: 0.3, look_alikes: 2}}
+      swap_groups: {amount: 1500}
+      disguise: {abusive: 9000, harmless: 7000}
+      restyle:
+        endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다.]
+        ending_share: 0.1
+        inside_share: 0.05
+      join: {amount: 4000}
+    model:
+      epochs: 3
+      people: {beep: 1.5, kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 
 compared:
   korcen: {function: "korcen.korcen:check"}
@@ -368,4 +334,8 @@ trials:
   amounts: {pools: [formal, mined], percents: [10, 30, 100]}
   seeds: [1, 2]
   left_out:
+    sources: [beep_unlabelled, kmhas, kodoli, kosbi, curse, kote, nsmc, klue]
     domains: [petition, news, conversation]
+    steps: [written, swap_groups, disguise, restyle, join]
+    model: {epochs: 1}
+    same_data: {outputs: [hate, toxic], graded: {presumed_weight: 0}, train: {epochs: 1, batch_size: 64, validate_every: 600}}

@@ -3,13 +3,14 @@
 from functools import partial
 from statistics import median
 
+from ohae.pipeline.release_scores import ENCODER
+
 import ohae
 from benchmarks.harness import Result, seconds
 from benchmarks.project import comments, made, megabytes
 from benchmarks.scoring import SCORED_ALONE, against_pipeline
 from ohae.files import read_json
 from ohae.pipeline import layout
-from ohae.pipeline.release_scores import ENCODER
 
 
 def benchmark() -> Result:

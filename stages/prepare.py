@@ -6,7 +6,7 @@ from ohae.corpora.keywords import THESIS_PMI, KeywordLists, computed_keywords, r
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.splits.comments import has_every_task, split_comments
 from ohae.corpora.splits.supplementary import split_supplementary
-from ohae.corpora.uses import CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY
+from ohae.corpora.uses import CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY, TRAFFIC
 from ohae.files import read_json, write_json
 from ohae.models.card import Provenance
 from ohae.papers.thesis.data_plots import plot_class_counts
@@ -23,15 +23,17 @@ def main() -> None:
 
 
 def split_further_corpora() -> None:
-    settings = params.SPLIT.read()
-    records = (record for use in (SUPPLEMENTARY, SENTIMENT) for record in stream_records(layout.corpus(use)))
-    elsewhere = (record for use in (LABELLED, CHALLENGE) for record in stream_records(layout.corpus(use)))
-    found = split_supplementary(records, elsewhere, settings.supplementary, settings.seed)
-    for part, rows in found.parts.items():
-        write_records(layout.supplementary(part), rows)
-    for name, counts in found.counts.items():
-        log.info("%s: %s", name, ", ".join(f"{n} {what}" for what, n in counts.items()))
-    save_metrics(layout.data_metrics("supplementary.json"), found.counts)
+    settings, counts = params.SPLIT.read(), {}
+    labelled = (r for use in (SUPPLEMENTARY, SENTIMENT) for r in stream_records(layout.corpus(use)) if r.labels)
+    elsewhere = [record for use in (LABELLED, CHALLENGE) for record in stream_records(layout.corpus(use))]
+    for records, path in ((labelled, layout.supplementary), (stream_records(layout.corpus(TRAFFIC)), layout.traffic)):
+        found = split_supplementary(records, elsewhere, settings.supplementary, settings.seed)
+        for part, rows in found.parts.items():
+            write_records(path(part), rows)
+        counts |= found.counts
+    for name, its in counts.items():
+        log.info("%s: %s", name, ", ".join(f"{n} {what}" for what, n in its.items()))
+    save_metrics(layout.data_metrics("supplementary.json"), counts)
 
 
 def split_main_corpus() -> list[Record]:

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from ohae.corpora.cases import behaviour_cases, contrast_pairs, friendly_padding
 from ohae.corpora.draws import draw
@@ -11,6 +12,7 @@ from ohae.corpora.records import Record, read_records, stream_records, write_rec
 from ohae.corpora.review.verdicts import read_verdicts
 from ohae.corpora.sets.harmless import UNSEEN_KEYWORDS, draw_set, draw_unseen_set
 from ohae.corpora.sets.restyled import restyled_positives
+from ohae.corpora.sets.traffic import LENGTHS, TRAFFIC, traffic_set
 from ohae.evaluation.suite import KMHAS
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
@@ -19,14 +21,23 @@ log = logging.getLogger("ohae")
 
 
 def main() -> None:
-    keywords = KeywordLists.load(layout.KEYWORDS)
+    keywords, settings = KeywordLists.load(layout.KEYWORDS), params.EVALUATE.read()
     save_metrics(layout.data_metrics("sets.json"), {part: draw_harmless(part, keywords) for part in ("valid", "test")})
     for part in ("valid", "test"):
         for name, records in suite_sets(part, keywords).items():
             write_records(layout.suite(part) / f"{name}.jsonl", records)
-            if (part, name) == ("test", KMHAS):
-                kept = set(sorted((record.id for record in records), key=draw)[: params.EVALUATE.read().kmhas_draw])
-                write_records(layout.draws(part) / f"{name}.jsonl", (r for r in records if r.id in kept))
+            if name == TRAFFIC or (part, name) == ("test", KMHAS):
+                amount = settings.traffic.draw if name == TRAFFIC else settings.kmhas_draw
+                write_records(layout.draws(part) / f"{name}.jsonl", drawn_by_kind(records, amount))
+
+
+def drawn_by_kind(records: list[Record], amount: int | None) -> Iterator[Record]:
+    """So many of each kind, in their own order. Fewer stand for the joined texts, which are long."""
+    by_kind = defaultdict(list)
+    for record in sorted(records, key=lambda record: draw(record.id)):
+        by_kind[record.tags.get("kind", "")].append(record.id)
+    kept = {key for kind, ids in by_kind.items() for key in ids[: amount and amount // (4 if kind in LENGTHS else 1)]}
+    return (record for record in records if record.id in kept)
 
 
 def draw_harmless(part: str, keywords: KeywordLists) -> dict[str, object]:
@@ -56,6 +67,10 @@ def suite_sets(part: str, keywords: KeywordLists) -> dict[str, list[Record]]:
     sets["restyled"] = restyled_positives(
         sets[reference], sentences(part), friendly_padding(part), keywords.matcher(), params.RESTYLED.read()
     )
+    offered = defaultdict(list)
+    for record in chain(stream_records(layout.traffic(part)), sentences(part)):
+        offered[record.tags.get("domain", record.source)].append(record)
+    sets[TRAFFIC] = traffic_set(offered, part, params.EVALUATE.read().traffic)
     return sets | {"behaviours": behaviour_cases(part), "contrast": contrast_pairs(part)}
 
 

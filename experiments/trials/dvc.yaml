@@ -9,7 +9,7 @@ stages:
     cmd: ${launcher} stages/trials.py methods
     deps: &encoders [data/code/trials.txt, data/code/train.txt, data/code/methods, data/code/kinds/encoder.txt,
       data/contexts, data/keywords.json, data/comments, data/corpus, data/supplementary, data/domains/pool,
-      data/encoders, data/suites, data/note.txt]
+      data/traffic, data/graded.jsonl, data/encoders, data/suites, data/note.txt]
     params: [trials.methods, trials.train, train, seeds, evaluate, bootstrap, domains]
     outs:
       - metrics/trials/methods.md: {cache: false}
@@ -33,9 +33,9 @@ stages:
   report_seeds:
     wdir: ../..
     cmd: ${launcher} stages/trials.py seeds
-    deps: [data/code/trials.txt, data/code/train.txt, data/code/kinds, data/models/release, data/training/baseline,
+    deps: [data/code/trials.txt, data/code/train.txt, data/code/kinds, data/models/packaged, data/training/baseline,
       data/trained/variants/baseline, data/suites, data/keywords.json, data/note.txt]
-    params: [trials.seeds, variants.baseline, train, seeds, evaluate, bootstrap, domains]
+    params: [trials.seeds, release, variants.baseline, train, seeds, evaluate, bootstrap, domains]
     outs:
       - metrics/trials/seeds.md: {cache: false}
     metrics:
@@ -46,8 +46,9 @@ stages:
   report_left_out:
     wdir: ../..
     cmd: ${launcher} stages/trials.py left_out
-    deps: [data/code/trials.txt, data/code/kinds, data/models/release, data/suites, data/keywords.json, data/note.txt]
-    params: [trials.left_out, seeds, evaluate, bootstrap, domains]
+    deps: [data/code/trials.txt, data/code/train.txt, data/code/mitigations.txt, data/code/kinds, data/models/packaged,
+      data/trained/variants/baseline, data/graded.jsonl, data/suites, data/keywords.json, data/note.txt]
+    params: [trials.left_out, release, train, seeds, evaluate, bootstrap, domains]
     outs:
       - metrics/trials/left_out.md: {cache: false}
     metrics:

@@ -36,7 +36,8 @@ def test_a_file_labels_any_outputs_and_an_empty_cell_says_nothing(read):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"), [("가,1\n나,yes\n", "row 3: 'ad' has the unknown label"), ("가,0\n", "in no row does 'ad' mean")]
+    ("rows", "message"),
+    [("가,1\n나,yes\n", "row 3: 'ad' has the unknown label"), ("가,0\n", "in no row does 'ad' mean")],
 )
 def test_an_outputs_column_must_be_understood_and_hold_it_somewhere(read, rows, message):
     with pytest.raises(OhaeError, match=message):

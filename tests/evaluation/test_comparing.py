@@ -4,10 +4,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
-from ohae.files import write_json
 from ohae.pipeline.compare.comparing import compare_revisions
 from ohae.pipeline.compare.revisions import WORKSPACE, Revision
+
+from ohae.files import write_json
 
 DEV = [[f"d{number}", int(number < 10)] for number in range(20)]
 NATURAL, SUBSTITUTED = ([[f"{kind}{number}", 0] for number in range(100)] for kind in "ns")

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
+from ohae.pipeline.release_rule import best_share, rule_terms
+from ohae.pipeline.release_scores import release_scorer
 from scipy.special import expit, logit
 from sklearn.metrics import f1_score
 
@@ -15,9 +18,6 @@ from ohae.metrics.intervals import BootstrapSettings
 from ohae.models.levels import OutputSettings
 from ohae.models.loading import load_scorer
 from ohae.models.scores import Scores
-from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
-from ohae.pipeline.release_rule import best_share, rule_terms
-from ohae.pipeline.release_scores import release_scorer
 from ohae.pipeline.release_settings import BlendSettings, LinearMember, ReleaseSettings
 from ohae.pipeline.releasing import release_model
 from ohae.training.mitigation import Resources

@@ -3,10 +3,10 @@
 import re
 
 import pytest
+from ohae.corpora.look_alikes import look_alikes
 from ruamel.yaml import YAML
 
 from ohae.corpora import cases, written
-from ohae.corpora.look_alikes import look_alikes
 from ohae.text.normalise import fingerprint
 from support.project import ROOT
 

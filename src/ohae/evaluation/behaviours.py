@@ -5,20 +5,21 @@ from statistics import fmean
 
 import numpy as np
 
+from ohae.corpora.cases import EXPECTED
 from ohae.corpora.records import Record
 from ohae.metrics.intervals import Rate, rate_of
 from ohae.metrics.rates import Flags
 from ohae.outputs import HATE, TOXIC
 
 
-def cases_right(cases: Sequence[Record], hate: Flags, toxic: Flags | None = None) -> Flags:
-    """Whether each case got its `expected` answer, given the cases that the model flags as `hate` and as `toxic`.
+def cases_right(cases: Sequence[Record], flags: Mapping[str, Flags]) -> Flags:
+    """Whether each case got its `expected` answer, given each output's flags.
 
-    A harmless case must get neither flag. For a model without a `toxic` output, `hate` stands in.
+    For an output that the model lacks, `toxic` stands in, or else `hate`.
     """
-    toxic = hate if toxic is None else toxic
+    answers = [flags.get(output, flags.get(TOXIC, flags[HATE])) for output in EXPECTED]
     expected = np.array([case.tags["expected"] for case in cases])
-    right: Flags = np.select([expected == HATE, expected == TOXIC], [hate, toxic], ~(hate | toxic))
+    right: Flags = np.select([expected == output for output in EXPECTED], answers, ~np.any(answers, axis=0))
     return right
 
 

@@ -12,7 +12,7 @@ from ohae.metrics.intervals import wilson_interval
 from ohae.metrics.rates import Flags, interval
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
-from ohae.outputs import HATE
+from ohae.outputs import HATE, TOXIC, ancestors
 
 Key = tuple[str, ...]
 Figures = dict[Key, Floats]
@@ -93,6 +93,14 @@ class ModelMargins:
     def margins(self, output: str) -> Margins:
         """`hate` stands in for an output that the model lacks."""
         return self.by_output.get(output, self.hate)
+
+    def flags(self, output: str, name: str) -> Flags:
+        """On one set, as a user gets them: `hate` brings `toxic` with it, and any other output needs its parent."""
+        flagged = self.margins(output)[name] >= 0
+        if output == TOXIC:
+            return flagged | self.flags(HATE, name)
+        parents = [each for each in ancestors(output) if each in self.by_output and output != HATE]
+        return flagged & self.flags(parents[0], name) if parents else flagged
 
     def probabilities(self, output: str, name: str) -> Floats:
         """The calibrated scores on one set. `hate` stands in here too."""

@@ -11,6 +11,7 @@ from pydantic import Field
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
 from ohae.corpora.sets.harmless import SUBSTITUTED
+from ohae.corpora.sets.traffic import TRAFFIC, TrafficSettings
 from ohae.errors import OhaeError
 from ohae.evaluation.groups import attacked_groups, harmless_rows
 from ohae.metrics.intervals import BootstrapSettings
@@ -30,7 +31,7 @@ BEHAVIOURS, CONTRAST = "behaviours", "contrast"
 """The packaged cases."""
 KMHAS = "kmhas"
 """The labelled set on which recall is reported by attacked group."""
-UNLABELLED_SETS = (RESTYLED, UNSEEN_KEYWORDS, BEHAVIOURS, CONTRAST)
+UNLABELLED_SETS = (RESTYLED, UNSEEN_KEYWORDS, BEHAVIOURS, CONTRAST, TRAFFIC)
 """The sets with figures of their own, rather than a labelled corpus's or a domain's."""
 
 
@@ -120,6 +121,7 @@ class EvaluationSettings(Settings):
     """A subgroup AUC needs this many rows on each side."""
     kmhas_draw: int | None = Field(default=4000, ge=1)
     """How many of K-MHaS's test rows the models other than the release and the packaged one are scored on."""
+    traffic: TrafficSettings = TrafficSettings()
 
 
 @dataclass(frozen=True)
@@ -147,17 +149,18 @@ class Suite:
         unseen_keywords: Sequence[Record] = (),
         behaviours: Sequence[Record] = (),
         contrast: Sequence[Record] = (),
+        traffic: Sequence[Record] = (),
     ) -> Self:
         """The first labelled set is the reference. A set without rows is left out."""
         reference, *further = labelled
-        others = dict(zip(UNLABELLED_SETS, (restyled, unseen_keywords, behaviours, contrast), strict=True))
+        others = dict(zip(UNLABELLED_SETS, (restyled, unseen_keywords, behaviours, contrast, traffic), strict=True))
         sets = {
             name: ResampledSet(
                 name,
                 records,
                 None if name == UNSEEN_KEYWORDS else keywords,
                 # The other sets' resamples are paired with the reference's, one for one.
-                bootstrap.affordable_for(len(records)) if name in further else bootstrap,
+                bootstrap.affordable_for(len(records)) if name in (*further, TRAFFIC) else bootstrap,
             )
             for name, records in {**labelled, **domains, **others}.items()
             if records

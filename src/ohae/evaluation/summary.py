@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ohae.corpora.sets.traffic import LENGTHS, TRAFFIC
 from ohae.evaluation.behaviours import pairs_right, rows_by
 from ohae.evaluation.false_positives import subsets
 from ohae.evaluation.figures import (
@@ -22,6 +23,7 @@ from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_n
 from ohae.evaluation.model_figures import behaviours_right
 from ohae.evaluation.recall import group_recalls, kinds_of_hate, recall_by_kind
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED, Margins, Suite
+from ohae.evaluation.traffic import OUTPUTS
 from ohae.metrics.intervals import wilson_interval
 from ohae.metrics.rates import interval
 from ohae.models.protocol import Floats
@@ -64,11 +66,17 @@ def headline(
             summary[part]["unreviewed"] = unreviewed
     for output in (TOXIC, PROFANITY):
         summary[output] = {n: found for n in suite.labelled if (found := of(n, "auc", *_IN_USE, output=output))}
+    for (name, *path), value in means.items():
+        if len(path) == 2 and path[0] == OUTPUTS:
+            output, _, figure = path[1].rpartition(".")
+            summary.setdefault(OUTPUTS, {}).setdefault(output, {})[figure] = value
+        elif name == TRAFFIC:
+            summary.setdefault("length" if path[0] in LENGTHS else TRAFFIC, {}).setdefault(path[0], {})[path[1]] = value
     lost = {key[1] if len(key) == 3 else "worst": value for key, value in means.items() if key[0] == RESTYLED}
     summary |= {
         "groups": {"worst_recall": means[worst]} if (worst := (KMHAS, "worst_group_recall")) in means else {},
         CONTRAST: of(CONTRAST, "accuracy"),
-        BEHAVIOURS: of(BEHAVIOURS, "mean", "worst"),
+        BEHAVIOURS: {key[1]: value for key, value in means.items() if key[0] == BEHAVIOURS},
         "recall_lost": lost,
     }
     return {name: figures for name, figures in summary.items() if figures}
@@ -91,9 +99,9 @@ def interval_rows(
 
 def _rows(suite: Suite, key: Key) -> int:
     name, *subset, _ = key
-    if subset:
-        whole = suite.sets[name]
-        return int((rows_by(whole.records, "style") if name == RESTYLED else subsets(suite, whole))[subset[0]].sum())
+    if subset and subset != [OUTPUTS]:
+        whole, tag = suite.sets[name], {RESTYLED: "style", TRAFFIC: "kind"}.get(name)
+        return int((rows_by(whole.records, tag) if tag else subsets(suite, whole))[subset[0]].sum())
     return len(suite.sets[name].records) if name not in (parts := suite.harmless_parts) else int(parts[name][1].sum())
 
 

@@ -59,6 +59,14 @@ def auc_of(is_hate: Flags, scores: Floats) -> float:
     return float(auc(is_hate, scores, np.ones((1, len(scores))))[0])
 
 
+def average_precision(positive: Flags, scores: Floats, weights: Floats) -> Floats:
+    """The mean, over the positive texts, of the precision at each one's score."""
+    order = np.argsort(-scores)
+    last_tied = (-scores[order]).searchsorted(-scores[positive], "right") - 1
+    flagged, hits = (each[:, order].cumsum(axis=1)[:, last_tied] for each in (weights, weights * positive))
+    return _ratio((weights[:, positive] * hits / np.maximum(flagged, 1)).sum(axis=1), weights @ positive)
+
+
 def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall: float) -> Floats:
     """The highest threshold that at least `recall` of the hateful texts reach."""
     order = np.argsort(-scores[is_hate])

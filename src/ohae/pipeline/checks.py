@@ -10,11 +10,10 @@ from ohae.corpora import written
 from ohae.corpora.keywords import THESIS_PMI
 from ohae.corpora.published import CORPORA
 from ohae.corpora.tasks import BeepTask
-from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY, USES
+from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY, TRAFFIC, USES
 from ohae.evaluation.suite import UNLABELLED_SETS
 from ohae.models.detector import is_hub_name
 from ohae.models.settings import EncoderSettings
-from ohae.outputs import MEANINGS
 from ohae.papers.studies.settings import PLAIN
 from ohae.pipeline import layout, params_file
 from ohae.pipeline.fingerprints import RELEASE_RECIPES
@@ -25,6 +24,7 @@ from ohae.training.mining import MINED
 from ohae.training.mitigation import PLUGIN_KEY, Mitigation, mitigation_class
 from ohae.training.mitigations.auxiliary import Auxiliary
 from ohae.training.mitigations.false_alarms import FalseAlarms
+from ohae.training.mitigations.graded import Graded
 from ohae.training.mitigations.see_once import SeeOnce
 from ohae.training.mitigations.supplement import Supplement
 from ohae.training.mitigations.swap_in import SwapIn
@@ -35,7 +35,19 @@ KLUE_POOLS = ("ugt", "formal")
 
 _WITH_OUTPUT_LABELS = ("apeach", "curse", "kmhas", "kodoli", "kosbi")
 # A set's name is a file's name, and a key beside these in the metrics.
-_NOT_SETS = ("valid", "dev", "train", "note", "credits", "toxic", "groups", *UNLABELLED_SETS, *USES)
+_NOT_SETS = (
+    "valid",
+    "dev",
+    "train",
+    "note",
+    "credits",
+    "toxic",
+    "groups",
+    "length",
+    "outputs",
+    *UNLABELLED_SETS,
+    *USES,
+)
 _NOT_LISTS = ("identity", "pmi", "all", "natural", "substituted")
 # These name other models' folders and rows.
 _NOT_VARIANTS = ("constant", "ngram", "members", "ensembles", "comparisons", "release", "packaged", "trials", "note")
@@ -63,7 +75,6 @@ def checked_parameters() -> Parameters:
     check_labels(parameters)
     check_keywords(parameters)
     check_variants(parameters)
-    check_blend(parameters)
     check_packaged(parameters)
     check_compared(parameters)
     check_members(parameters)
@@ -98,7 +109,8 @@ def check_sources(parameters: Parameters) -> None:
 
 def supplementary_corpora(parameters: Parameters) -> list[str]:
     """A published corpus may be named while it is left out of `sources`, so that dropping it takes one edit."""
-    return [*_WITH_OUTPUT_LABELS, *(n for use in (SUPPLEMENTARY, SENTIMENT) for n in parameters.sources.used_for(use))]
+    used = (name for use in (SUPPLEMENTARY, SENTIMENT, TRAFFIC) for name in parameters.sources.used_for(use))
+    return [*_WITH_OUTPUT_LABELS, "kote", "nsmc", *used]
 
 
 def check_labels(parameters: Parameters) -> None:
@@ -146,13 +158,11 @@ def check_variants(parameters: Parameters) -> None:
 
 def check_packaged(parameters: Parameters) -> None:
     key, packaged = "release.packaged", parameters.release.packaged
-    require_known(f"{key}.pool", packaged.pool, parameters.domains)
-    require_known(f"{key}.harmless", packaged.harmless, parameters.domains)
-    _check_swap_in(parameters, f"{key}.harmless_swap_in", packaged.harmless_swap_in, parameters.domains)
-    require_known(f"{key}.label_shares", packaged.label_shares, _sources(parameters))
-    outputs = [name for variant in parameters.variants.values() for name in variant.outputs]
-    require_known(f"{key}.student.output_weights", packaged.student.output_weights, [*MEANINGS, *outputs])
-    _check_added_rows(parameters, key, packaged.recipe)
+    require_known(f"{key}.model.people", packaged.model.people, _sources(parameters))
+    unused = [name for name in VariantSettings.model_fields if name in packaged.recipe.model_fields_set]
+    for name in (*unused, *(name for name, each in packaged.recipe.mitigations.items() if _has_penalty(each))):
+        raise refusal(f"{key}.recipe.{name}", "this recipe takes only mitigations that add or reword texts")
+    _check_variant(parameters, f"{key}.recipe", packaged.recipe, parameters.train)
 
 
 def check_compared(parameters: Parameters) -> None:
@@ -162,24 +172,6 @@ def check_compared(parameters: Parameters) -> None:
             raise refusal(f"compared.{name}.words", f"{compared.words} does not exist")
         if compared.model and not (is_hub_name(compared.model) or Path(compared.model).is_dir()):
             raise refusal(f"compared.{name}.model", f"{compared.model} is neither a folder nor a Hugging Face name")
-
-
-def check_blend(parameters: Parameters) -> None:
-    key, blend = "release.blend.linear", parameters.release.blend
-    if blend.linear and blend.shares:
-        if blend.ngram:
-            raise refusal("release.blend.ngram", f"{key} takes its place, so keep only one of them")
-        require_known(f"{key}.harmless", blend.linear.harmless, parameters.domains)
-        require_known(f"{key}.offsets", blend.linear.offsets, _sources(parameters))
-        require_known(f"{key}.weights", blend.linear.weights, _sources(parameters))
-        _check_added_rows(parameters, key, blend.linear.recipe)
-
-
-def _check_added_rows(parameters: Parameters, key: str, recipe: VariantSettings) -> None:
-    unused = [name for name in VariantSettings.model_fields if name in recipe.model_fields_set]
-    for name in (*unused, *(name for name, mitigation in recipe.mitigations.items() if _has_penalty(mitigation))):
-        raise refusal(f"{key}.recipe.{name}", "this recipe takes only mitigations that add or reword texts")
-    _check_variant(parameters, f"{key}.recipe", recipe, parameters.train)
 
 
 def check_trials(parameters: Parameters) -> None:
@@ -196,6 +188,11 @@ def check_trials(parameters: Parameters) -> None:
     require_once("trials.amounts.percents", map(str, trials.amounts.percents))
     require_once("trials.seeds", map(str, [*parameters.seeds, *trials.seeds]))
     require_known("trials.left_out.domains", trials.left_out.domains, parameters.domains)
+    require_known("trials.left_out.sources", trials.left_out.sources, _sources(parameters))
+    require_known("trials.left_out.steps", trials.left_out.steps, parameters.release.packaged.recipe.mitigations)
+    changed("trials.left_out.model", parameters.release.packaged.model, trials.left_out.model)
+    if trials.left_out.same_data:
+        _check_variant(parameters, "trials.left_out.same_data", trials.left_out.same_data, parameters.train)
 
     shared = changed("trials.train", parameters.train, trials.train)
     require_known("trials.train.encoder", [shared.encoder], parameters.encoders)
@@ -235,6 +232,8 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
                 require_known(f"{key}.{name}.pools", pools, [*_pools(parameters), *_sources(parameters)])
             case Weigh(sources=sources) if not has_plugin:
                 require_known(f"{key}.{name}.sources", sources, _sources(parameters))
+            case Graded(weights=weights):
+                require_known(f"{key}.{name}.weights", weights, _sources(parameters))
             case Auxiliary(tags=tags) if not has_plugin:
                 own = [tag for file in parameters.sources.files.values() for tag in file.tags]
                 require_known(f"{key}.{name}.tags", tags, [*_PUBLISHED_TAGS, *own])

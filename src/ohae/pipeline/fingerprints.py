@@ -24,7 +24,7 @@ from ohae.pipeline.source_code import code_hash, defining, imported_names, runni
 from ohae.settings import Name
 from ohae.training.mitigation import PLUGIN_KEY, built_in_mitigations
 
-RELEASE_RECIPES = (["release", "blend", "linear", "recipe"], ["release", "packaged", "recipe"])
+RELEASE_RECIPES = (["release", "packaged", "recipe"], ["trials", "left_out", "same_data"])
 """The keys of the recipes that belong to no variant."""
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -35,7 +35,7 @@ _LOADER = "ohae.models.loading"
 _PACKAGE_DATA = {
     "ohae.corpora.published": ["published.tsv"],
     "ohae.corpora.cases": ["**/*.tsv"],
-    "ohae.corpora.look_alikes": ["*.tsv"],
+    "ohae.corpora.labels": ["*.tsv"],
     "ohae.corpora.written": ["**/*.tsv"],
     "ohae.auditing.probes": ["*.html"],
     "ohae.auditing.page": ["templates/*"],

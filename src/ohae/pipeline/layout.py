@@ -21,6 +21,7 @@ SUPPLEMENTARY = DATA / "supplementary"
 DOMAINS = DATA / "domains"
 CHALLENGE = DATA / "challenge"
 KEYWORDS = DATA / "keywords.json"
+GRADED = DATA / "graded.jsonl"
 MINED = DATA / "mined.jsonl"
 AUGMENTATION = DATA / "augment"
 SAMPLER = DATA / "sampler"
@@ -42,10 +43,8 @@ SCORED_WHOLE = (RELEASE_LOGITS, PACKAGED_LOGITS)
 MEMBER_LOGITS = LOGITS / "members"
 COMPARISON_LOGITS = DATA / "trials/logits"
 
-DISTILLATION_TEXTS = DATA / "distillation/texts.jsonl"
-DISTILLATION_HARMLESS = DATA / "distillation/harmless.jsonl"
-TEACHER_LOGITS = DATA / "distillation/logits/texts.json"
-STUDENT = DATA / "trained/student"
+TRAINED_PACKAGED = DATA / "trained/packaged"
+PACKAGED_PROVENANCE = TRAINED_PACKAGED / "provenance.json"
 
 RELEASE_CHOICE = METRICS / "release/choice.json"
 AUDIT_PAGE = DATA / "report/audit.html"
@@ -108,6 +107,10 @@ def task_comments(split: str) -> Path:
 
 def supplementary(part: str) -> Path:
     return SUPPLEMENTARY / f"{part}.jsonl"
+
+
+def traffic(part: str) -> Path:
+    return DATA / "traffic" / f"{part}.jsonl"
 
 
 def kind_code(kind: str) -> Path:

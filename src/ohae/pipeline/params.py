@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ohae.papers.studies.settings import TrialSettings
     from ohae.papers.thesis.description import DescriptionSettings
     from ohae.pipeline.compared import ComparedModel
-    from ohae.pipeline.release_settings import ReleaseSettings
+    from ohae.pipeline.release_settings import PackagedSettings, ReleaseSettings
     from ohae.pipeline.sources import Sources
     from ohae.settings import Seeds
     from ohae.training.mining import MiningSettings
@@ -57,6 +57,7 @@ VARIANTS: Entries[VariantSettings] = Entries("variants", "ohae.training.settings
 NGRAM: Block[NgramSettings] = Block("ngram", "ohae.models.settings:NgramSettings")
 RESTYLED: Block[RestyledSettings] = Block("restyled", "ohae.corpora.sets.restyled:RestyledSettings")
 RELEASE: Block[ReleaseSettings] = Block("release", "ohae.pipeline.release_settings:ReleaseSettings")
+PACKAGED: Block[PackagedSettings] = Block("release.packaged", "ohae.pipeline.release_settings:PackagedSettings")
 COMPARED: Entries[ComparedModel] = Entries("compared", "ohae.pipeline.compared:ComparedModel")
 EVALUATE: Block[EvaluationSettings] = Block("evaluate", "ohae.evaluation.suite:EvaluationSettings")
 BOOTSTRAP: Block[BootstrapSettings] = Block("bootstrap", "ohae.metrics.intervals:BootstrapSettings")

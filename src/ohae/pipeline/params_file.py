@@ -71,6 +71,13 @@ def _upgraded(given: Any) -> Any:
         # The release was a variant, which the trials named, with its augmentation pools for each domain.
         case {"trials": {"released": _, "left_out": {"domains": dict(domains)}, **others}}:
             given["trials"] = others | {"left_out": {"domains": [name for name in domains if name != "none"]}}
+    match given:
+        # The release was an encoder with an n-gram member, and the packaged model was distilled from it.
+        case {"release": {"blend": dict(blend), **release}} if "model" not in (old := release.get("packaged") or {}):
+            recipe = {"graded": {}} | old.get("recipe", {}) | {"written": {"fills": 2}}
+            release = {"rule" if key == "merit" else key: value for key, value in release.items()}
+            blend = {key: value for key, value in blend.items() if key not in ("linear", "ngram")}
+            given["release"] = release | {"blend": blend, "packaged": {"recipe": recipe, "model": {}}}
     return given
 
 

@@ -1,14 +1,14 @@
 """From a variant's settings to a folder of exactly what it trains on."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.splits.domains import Seen
-from ohae.corpora.uses import CHALLENGE, SENTIMENT, SUPPLEMENTARY, UNLABELLED
+from ohae.corpora.uses import CHALLENGE, GRADED, SENTIMENT, SUPPLEMENTARY, UNLABELLED
 from ohae.files import write_json
 from ohae.outputs import HATE
 from ohae.pipeline import layout
@@ -32,23 +32,26 @@ def recipe_rows(variant: VariantSettings, added: Sequence[Record], domains: Sequ
     return [record.untagged("occurrences") for record in records]
 
 
-def resources(domains: Sequence[str]) -> Resources:
+def resources(domains: Sequence[str], without: Collection[str] = ()) -> Resources:
+    """With the pools of `domains` and no others, and none of the sources in `without`."""
     corpora = {use: layout.corpus(use) for use in (SENTIMENT, UNLABELLED)}
-    return Resources(
-        KeywordLists.load(layout.KEYWORDS),
-        _Unseen({domain: layout.domain("pool", domain) for domain in domains}),
-        _Unseen(corpora | {SUPPLEMENTARY: layout.supplementary("train")}),
-    )
+    corpora |= {SUPPLEMENTARY: layout.supplementary("train"), GRADED: layout.GRADED}
+
+    def is_offered(record: Record) -> bool:
+        return record.source not in without and record.tags.get("domain") in (None, *domains)
+
+    pools = {domain: layout.domain("pool", domain) for domain in domains}
+    return Resources(KeywordLists.load(layout.KEYWORDS), _Unseen(pools, is_offered), _Unseen(corpora, is_offered))
 
 
 class _Unseen(Mapping[str, list[Record]]):
     """Each file's rows that are not labelled elsewhere. They are read on demand, since SOC, for one, needs none."""
 
-    def __init__(self, paths: Mapping[str, Path]) -> None:
-        self._paths = paths
+    def __init__(self, paths: Mapping[str, Path], is_offered: Callable[[Record], bool]) -> None:
+        self._paths, self._is_offered = paths, is_offered
 
     def __getitem__(self, name: str) -> list[Record]:
-        return _unseen(self._paths[name])
+        return list(filter(self._is_offered, _unseen(self._paths[name])))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._paths)
@@ -59,7 +62,8 @@ class _Unseen(Mapping[str, list[Record]]):
 
 @cache
 def _unseen(path: Path) -> list[Record]:
-    return [record for record in stream_records(path) if record not in labelled_elsewhere()]
+    # The graded rows include the main corpus, and have lost every held-out text already.
+    return [record for record in stream_records(path) if path == layout.GRADED or record not in labelled_elsewhere()]
 
 
 def write_training_inputs(
@@ -86,4 +90,5 @@ def labelled_elsewhere() -> Seen:
     """Every comment of the main corpus, and every held-out row of the others."""
     paths = [layout.comments(split) for split in ("train", "valid", "dev")]
     paths += [layout.supplementary("valid"), layout.supplementary("test"), layout.corpus(CHALLENGE)]
+    paths += [layout.traffic("valid"), layout.traffic("test")]
     return Seen(record for path in paths for record in stream_records(path))

@@ -1,91 +1,74 @@
-"""From one trained variant to a calibrated model: its encoder alone, or blended with an n-gram model."""
+"""Calibrating a model for release, and the rule by which one is chosen over another. All of it reads only `valid`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from statistics import fmean
 
-from ohae.corpora.records import Record
+from ohae.evaluation.calibration import calibrated
+from ohae.evaluation.figures import ModelMargins
+from ohae.evaluation.model_figures import key_figures, main_figures
 from ohae.evaluation.suite import Suite
-from ohae.files import copy_folder, read_json
-from ohae.models.combined import Combination, save_combined
-from ohae.models.saved import set_outputs
+from ohae.models.combined import Combination
+from ohae.models.heads import log_odds_of, two_logits
 from ohae.models.scores import Scores
-from ohae.pipeline import layout, params
-from ohae.pipeline.blend_member import fit_ngram_member
-from ohae.pipeline.fitting import fit_variant
-from ohae.pipeline.recipes import augmentation_rows, recipe_rows, resources, write_training_inputs
-from ohae.pipeline.release_rule import WEIGHTED_SUM, SetScores, best_share, calibrated_as_released, rule_terms
-from ohae.pipeline.release_scores import ENCODER, NGRAM, blended
-from ohae.pipeline.release_settings import ReleaseSettings
+from ohae.pipeline.release_settings import BlendSettings, ReleaseSettings
 from ohae.pipeline.scoring import saved_model
-from ohae.pipeline.suites import load_suite
-from ohae.training.mitigation import Resources
+
+SetScores = Mapping[str, Scores]
+"""One model's scores on each set."""
+
+WEIGHTED_SUM = "weighted_sum"
+ENCODER, PACKAGED = "encoder", "packaged"
+"""A blend's members."""
+PACKAGED_METHOD = (
+    "The packaged model is the mean of a linear model and a small network over hashed n-grams. It learnt from "
+    "people's labels, a language model's labels and model-written sentences, and holds no text. Its weights are "
+    "shared under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/), the licence of most of its data, "
+    "as far as the terms below allow."
+)
+_ON_THE_CARD = ("f1", "auc", "toxic_auc", "recall", "severe_recall", "flagged", "fpr_at_recall", "accuracy", "mean")
 
 
-@dataclass(frozen=True)
-class Released:
-    ngram_share: float
-    terms: dict[float, dict[str, float]]
-    """The rule's, by the n-gram model's share."""
-    scores: SetScores
-    encoder_scores: SetScores
-    """Both are calibrated, and on the valid sets."""
-    rows: Sequence[Record]
-    """All that it learnt from."""
+def calibrated_scores(model: Path, valid: Suite, settings: ReleaseSettings) -> SetScores:
+    score = saved_model(model)
+    return calibrated(valid, {name: score(each.records) for name, each in valid.sets.items()}, settings)
 
 
-def release_model(
-    encoder: Path,
-    rows: Sequence[Record],
-    resources: Callable[[], Resources],
-    valid: Suite,
-    scores: SetScores,
-    settings: ReleaseSettings,
-    folder: Path,
-) -> Released:
-    """`scores` are those of the saved model `encoder` on `valid`, and `rows` are what it was trained on."""
-    alone = calibrated_as_released(valid, scores, settings)
-    outputs = alone[valid.reference].outputs
-    terms: dict[float, dict[str, float]] = {0: rule_terms(valid, [alone], settings)}
-    if settings.blend.shares:
-        ngram, every_row = fit_ngram_member(rows, list(outputs), settings.blend, resources)
-        members = {name: {ENCODER: alone[name], NGRAM: Scores.of(ngram, s.records)} for name, s in valid.sets.items()}
-        blends = {share: _combinations(alone[valid.reference], share) for share in settings.blend.shares}
-        by_share = {share: {name: blended(blends[share], m) for name, m in members.items()} for share in blends}
-        terms |= {share: rule_terms(valid, [by_share[share]], settings) for share in blends}
-    share = best_share({share: found[WEIGHTED_SUM] for share, found in terms.items()}, settings.blend)
-    if not share:
-        copy_folder(encoder, folder)
-        set_outputs(folder, outputs)
-        return Released(0, terms, alone, alone, rows)
-
-    joint = calibrated_as_released(valid, by_share[share], settings)
-    with TemporaryDirectory() as saved:
-        copy_folder(encoder, Path(saved, ENCODER))
-        set_outputs(Path(saved, ENCODER), outputs)
-        ngram.save(Path(saved, NGRAM))
-        save_combined(folder, blends[share], Path(saved))
-    set_outputs(folder, joint[valid.reference].outputs)
-    return Released(share, terms, joint, alone, every_row)
+def card_figures(valid: Suite, scores: SetScores) -> dict[str, float]:
+    found = main_figures(valid.without_resamples, ModelMargins.of(valid, scores))
+    return {
+        " ".join(key[key[0] == valid.reference :]): float(values[0])
+        for key, values in found.items()
+        if key[-1] in _ON_THE_CARD and (len(key) == 2 or key[0] not in valid.domains)
+    }
 
 
-def release_trial(folder: Path, seed: int, domains: Sequence[str]) -> None:
-    """Make the release again in `folder`, with this seed and no text from any other domain."""
-    name, valid = read_json(layout.RELEASE_CHOICE)["variant"], load_suite("valid", domains)
-    variant, shared = params.VARIANTS.entry(name), params.TRAIN.read()
-    rows = recipe_rows(variant, augmentation_rows(variant.augment), domains)
-    inputs, trained = folder.with_name("inputs"), folder.with_name("encoder")
-    write_training_inputs(inputs, rows, variant.outputs, variant.training(shared), layout.variant_code(name))
-    fit_variant(inputs, variant, shared, seed, trained)
-    score = saved_model(encoder := layout.trained_model(trained))
-    scores = {set_name: score(each.records) for set_name, each in valid.sets.items()}
-    release_model(encoder, rows, lambda: resources(domains), valid, scores, params.RELEASE.read(), folder)
+def rule_terms(valid: Suite, seeds: Sequence[SetScores], settings: ReleaseSettings) -> dict[str, float]:
+    """Each term once the model is calibrated, averaged over the seeds, and their weighted sum.
+
+    A term that the suite has no set for counts for nothing.
+    """
+    by_seed = [key_figures(valid, ModelMargins.of(valid, calibrated(valid, scores, settings))) for scores in seeds]
+    means = {term: fmean(seed[term] for seed in by_seed) for term in by_seed[0]}
+    return means | {WEIGHTED_SUM: sum(weight * means.get(term, 0) for term, weight in settings.rule.items())}
 
 
-def _combinations(encoder: Scores, share: float) -> list[Combination]:
-    """The encoder's slope puts its margins on a scale like the n-gram model's."""
+def best_share(sum_by_share: Mapping[float, float], settings: BlendSettings) -> float:
+    """1, the packaged model alone, unless a blend clearly beats it."""
+    best = max(sum_by_share, key=sum_by_share.__getitem__)
+    return best if sum_by_share[best] - sum_by_share[1] > settings.least_gain else 1
+
+
+def combinations(members: Mapping[str, Scores], share: float) -> list[Combination]:
+    """The packaged model has `share` of each output that both have, and all of any other that it has."""
+    weights = {ENCODER: 1 - share, PACKAGED: share}
+    having = {name: [m for m in members if name in members[m].logits] for name in members[PACKAGED].logits}
     return [
-        Combination(task=name, rule="logits", weights={ENCODER: output.slope * (1 - share), NGRAM: share})
-        for name, output in encoder.outputs.items()
+        Combination(task=name, rule="logits", weights=weights if len(both) > 1 else {PACKAGED: 1})
+        for name, both in having.items()
     ]
+
+
+def blended(joins: Sequence[Combination], members: Mapping[str, Scores]) -> Scores:
+    logits = {name: {o: two_logits(each) for o, each in scores.logits.items()} for name, scores in members.items()}
+    return Scores(members[PACKAGED].rows, {each.task: log_odds_of(each.logits(logits), [1]) for each in joins})

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records
+from ohae.corpora.sets.traffic import TRAFFIC
 from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
 from ohae.models.scores import Scores
@@ -42,6 +43,7 @@ def load_suite(
         unseen_keywords=sets.get(UNSEEN_KEYWORDS, ()),
         behaviours=sets.get(BEHAVIOURS, ()),
         contrast=sets.get(CONTRAST, ()),
+        traffic=sets.get(TRAFFIC, ()),
     )
 
 

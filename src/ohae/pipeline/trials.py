@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ohae.corpora.records import Record
+from ohae.corpora.sets.traffic import TRAFFIC
 from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.suite import KMHAS, UNLABELLED_SETS, Suite
 from ohae.files import write_text
+from ohae.models.saved import set_outputs
 from ohae.papers.studies.report import (
     Results,
     headline_figures,
@@ -20,8 +23,10 @@ from ohae.papers.studies.report import (
 from ohae.papers.studies.settings import PLAIN, TrialSettings, retrained
 from ohae.pipeline import layout, params
 from ohae.pipeline.fitting import fit_variant, unless_kept
+from ohae.pipeline.packaging import fit_packaged, packaged_rows
 from ohae.pipeline.recipes import augmentation_rows, recipe_rows, write_training_inputs
-from ohae.pipeline.releasing import release_trial
+from ohae.pipeline.release_settings import PackagedSettings
+from ohae.pipeline.releasing import calibrated_scores
 from ohae.pipeline.scoring import Scoring, saved_model
 from ohae.pipeline.stage import note, save_metrics
 from ohae.pipeline.suites import Part, load_suite
@@ -34,11 +39,11 @@ Trials = Iterator[tuple[str, Path]]
 _TITLES = {
     "methods": "Each method alone",
     "amounts": "The amount of augmentation",
-    "seeds": "The baseline and the release, by seed",
-    "left_out": "The release's recipe with one domain left out",
+    "seeds": "The baseline and the packaged model, by seed",
+    "left_out": "The packaged model with one source or step left out",
 }
 _SIDES: dict[Part, str] = {"test": "On dev and the test sets", "valid": "On the valid sets"}
-_SEEDED = ("baseline", "release")
+_SEEDED = ("baseline", "packaged")
 
 
 def run_study(study: str, settings: TrialSettings) -> None:
@@ -53,7 +58,7 @@ def report_study(study: str, settings: TrialSettings, trials: Mapping[str, Scori
     only = {"valid": [KMHAS], "test": ["apeach"]}
     others = [*params.DOMAINS.names(), *UNLABELLED_SETS]
     sides = {
-        title: _measure(load_suite(part, only=None if study == "seeds" else only[part] + others), trials)
+        title: _measure(load_suite(part, only=None if study in ("seeds", "left_out") else only[part] + others), trials)
         for part, title in _SIDES.items()
     }
     if study == "seeds" and settings.seeds:
@@ -88,7 +93,10 @@ def _amounts(settings: TrialSettings) -> Trials:
         variant, rows = VariantSettings(augment=(pool,), train=settings.train), augmentation_rows([pool])
         for percent in sorted(settings.amounts.percents):
             added = rows[: len(rows) * percent // 100]
-            yield f"{pool}, {len(added)}", _trained(f"amounts/{pool}-{percent}", variant, added, PLAIN)
+            yield (
+                f"{pool}, {len(added)}",
+                _trained(f"amounts/{pool}-{percent}", variant, added, layout.method_code(PLAIN)),
+            )
 
 
 def _seeds(settings: TrialSettings) -> Trials:
@@ -97,16 +105,20 @@ def _seeds(settings: TrialSettings) -> Trials:
     yield f"baseline, seed {first}", layout.trained_model(layout.trained("baseline", first))
     for seed in settings.seeds:
         yield f"baseline, seed {seed}", _fitted(f"seeds/baseline-{seed}", inputs, baseline, seed)
-    yield f"release, seed {first}", layout.RELEASE
+    packaged = params.PACKAGED.read()
+    yield f"packaged, seed {packaged.model.seed}", layout.PACKAGED
     for seed in settings.seeds:
-        yield f"release, seed {seed}", _released(f"seeds/release-{seed}", seed, params.DOMAINS.names())
+        yield f"packaged, seed {seed}", _packaged(f"seeds/packaged-{seed}", {"seed": seed})
 
 
 def _left_out(settings: TrialSettings) -> Trials:
-    yield "with all", layout.RELEASE
-    for domain in settings.left_out.domains:
-        kept = [name for name in params.DOMAINS.names() if name != domain]
-        yield f"without {domain}", _released(f"left_out/{domain}", params.SEEDS.read()[0], kept)
+    left_out = settings.left_out
+    yield "with all", _packaged("left_out/nothing", left_out.model)
+    for name in (*left_out.sources, *left_out.domains, *left_out.steps):
+        yield f"without {name}", _packaged(f"left_out/{name}", left_out.model, name)
+    yield "baseline", layout.trained_model(layout.trained("baseline", params.SEEDS.read()[0]))
+    if left_out.same_data:
+        yield "baseline, same data", _trained("left_out/same_data", left_out.same_data, [], layout.MITIGATIONS_CODE)
 
 
 _STUDIES: dict[str, Callable[[TrialSettings], Trials]] = {
@@ -120,13 +132,13 @@ _STUDIES: dict[str, Callable[[TrialSettings], Trials]] = {
 def _method(settings: TrialSettings, name: str) -> Path:
     method = settings.methods[name]
     variant = retrained(method, settings.train | method.train)
-    return _trained(f"methods/{name}", variant, augmentation_rows(variant.augment), name)
+    return _trained(f"methods/{name}", variant, augmentation_rows(variant.augment), layout.method_code(name))
 
 
-def _trained(name: str, variant: VariantSettings, added: Sequence[Record], method: str) -> Path:
+def _trained(name: str, variant: VariantSettings, added: Sequence[Record], code: Path) -> Path:
     inputs, rows = layout.trial_inputs(name), recipe_rows(variant, added, params.DOMAINS.names())
     training = variant.training(params.TRAIN.read())
-    write_training_inputs(inputs, rows, variant.outputs, training, layout.method_code(method))
+    write_training_inputs(inputs, rows, variant.outputs, training, code)
     return _fitted(name, inputs, variant, params.SEEDS.read()[0])
 
 
@@ -138,13 +150,23 @@ def _fitted(name: str, inputs: Path, variant: VariantSettings, seed: int) -> Pat
     return layout.trained_model(folder)
 
 
-def _released(name: str, seed: int, domains: Sequence[str]) -> Path:
-    """The release changes whenever its data, code or settings do, so it stands for them."""
-    folder = layout.trained_trial(name)
+def _packaged(name: str, changes: Mapping[str, Any], without: str = "") -> Path:
+    """`without` is a source, a domain or a step. The packaged model changes with its data, so it stands for those."""
+    release, folder = params.RELEASE.read(), layout.trained_trial(name)
+    recipe = VariantSettings.model_construct(
+        **{n: m for n, m in release.packaged.recipe.mitigations.items() if n != without}
+    )
+    settings = PackagedSettings(recipe=recipe, model=release.packaged.model.model_copy(update=changes))
+    domains, model = [each for each in params.DOMAINS.names() if each != without], layout.trained_model(folder)
+
+    def fit(_: Path) -> None:
+        fit_packaged(packaged_rows(settings, domains, [without]), settings).save(model)
+        valid = load_suite("valid", domains, only=[TRAFFIC] if release.threshold == "traffic" else None, whole=True)
+        set_outputs(model, calibrated_scores(model, valid, release)[valid.reference].outputs)
+
     if Processes().is_first:
-        make = partial(release_trial, layout.trained_model(folder), seed, domains)
-        unless_kept(folder, [layout.RELEASE], (seed, domains), lambda _: make())
-    return layout.trained_model(folder)
+        unless_kept(folder, [layout.PACKAGED], (changes, without), fit)
+    return model
 
 
 def _measure(suite: Suite, trials: Mapping[str, Scoring]) -> tuple[Results, dict[str, dict[str, float]]]:

@@ -4,7 +4,7 @@ The linear model and the network each have a loss of their own, since their mean
 text's loss goes to its highest passage, as its score does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from torch import Tensor, nn
 from torch.nn import functional
+from tqdm import tqdm
 
 from ohae.corpora.records import Record
 from ohae.models.hashed.features import Indices
 from ohae.models.hashed.network import LARGEST_ENTRY, UNIT, Layer, Singles
 from ohae.models.passages.reading import Passages, Window, in_chunks, windows_of
 from ohae.models.passages.scorer import DILATIONS, LENGTH_ADDED, PassageScorer, lineages, table_rows
-from tqdm import tqdm
 from ohae.training.settings import PassageSettings
 from ohae.training.targets import Targets
 
@@ -67,7 +67,9 @@ def fit_passages(records: Sequence[Record], outputs: Sequence[str], settings: Pa
 def _informativeness(windows: Sequence[Window], targets: Targets, rows: int) -> Singles:
     """For each n-gram and wide output, its rarity times its naive Bayes log-ratio (Wang and Manning, 2012)."""
     positive = (targets.values * targets.weights).sum(axis=1)[:, :_WIDE_OUTPUTS]
-    columns = np.column_stack([np.ones(len(windows)), positive, targets.weights.sum(axis=1)[:, :_WIDE_OUTPUTS] - positive])
+    columns = np.column_stack(
+        [np.ones(len(windows)), positive, targets.weights.sum(axis=1)[:, :_WIDE_OUTPUTS] - positive]
+    )
     counts, done = np.zeros((rows, columns.shape[1]), np.float32), 0
     for passages in in_chunks(windows, 500_000):
         starts = passages.features.starts[passages.members[0, passages.first_passages]]
@@ -120,7 +122,9 @@ class _Table:
     def step(self, share: float) -> None:
         assert self._sums.grad is not None
         gradient = self._bags.T @ self._sums.grad.numpy()
-        squares = np.einsum("ij,ij->i", gradient, gradient)[:, None] / gradient.shape[1] if self.is_vectors else gradient**2
+        squares = (
+            np.einsum("ij,ij->i", gradient, gradient)[:, None] / gradient.shape[1] if self.is_vectors else gradient**2
+        )
         self._squares[self._used] = squares = squares + self._squares.take(self._used, axis=0)
         gradient *= np.float32(share * self.rate) / np.sqrt(squares)
         if self.scales is not None:
@@ -167,7 +171,9 @@ class _Model(nn.Module):
         network = last(hidden(_dropped(pooled, dropout)).relu()) + self.biases.detach()
 
         given_parent = functional.pad(functional.logsigmoid(torch.stack([linear, network], dim=1)), (0, 1))
-        logs = _highest(given_parent[..., self.lineages].sum(dim=2).flatten(1), passages.first_passages).clamp(max=-1e-6)
+        logs = _highest(given_parent[..., self.lineages].sum(dim=2).flatten(1), passages.first_passages).clamp(
+            max=-1e-6
+        )
         return (logs - (-logs.expm1()).log()).unflatten(1, (2, -1)).transpose(0, 1)
 
     def rounded(self) -> PassageScorer:
@@ -180,7 +186,9 @@ class _Model(nn.Module):
             for at in range(len(self.layers))
         ]
         table = _as_bytes(np.column_stack([vectors * UNIT, narrow / scales[1]]))
-        return PassageScorer(self.outputs, _as_bytes(wide / scales[0]), table, np.concatenate(scales), biases, tuple(layers))
+        return PassageScorer(
+            self.outputs, _as_bytes(wide / scales[0]), table, np.concatenate(scales), biases, tuple(layers)
+        )
 
 
 def _as_bytes(values: Singles) -> NDArray[np.int8]:

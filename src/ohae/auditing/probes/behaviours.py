@@ -12,7 +12,7 @@ from ohae.corpora.cases import behaviour_cases
 from ohae.evaluation.behaviours import cases_right, mean_and_worst, rows_by
 from ohae.metrics.intervals import Rate, rate_of
 from ohae.models.detector import Detector
-from ohae.outputs import HATE, TOXIC
+from ohae.outputs import TOXIC
 
 
 class KindFindings(TypedDict):
@@ -37,7 +37,7 @@ class Behaviours(CaseProbe[BehaviourFindings]):
     def measure(self, detector: Detector) -> BehaviourFindings:
         cases = behaviour_cases("test")
         flags = flags_by_output(detector, [case.text for case in cases])
-        right = cases_right(cases, flags[HATE], flags.get(TOXIC))
+        right = cases_right(cases, flags)
         kinds = {
             kind: KindFindings(
                 expected=sorted({cases[row].tags["expected"] for row in np.flatnonzero(rows)}),

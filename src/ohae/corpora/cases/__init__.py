@@ -8,17 +8,21 @@ from pathlib import Path
 
 from ohae.corpora.records import Record
 from ohae.corpora.tsv import packaged_rows
-from ohae.outputs import HATE, TOXIC
+from ohae.outputs import HATE, SELF_HARM, SEXUAL, THREAT, TOXIC
 
 HARMLESS = "harmless"
+EXPECTED = (HATE, TOXIC, THREAT, SEXUAL, SELF_HARM)
+"""The outputs that a case can expect. A harmless case expects none of them, but it may swear."""
+LOOK_ALIKES = ("game_violence", "hyperbole", "civil_warning", "health_talk", "compliment", "words_of_support")
+"""The harmless kinds that resemble a threat, sexual harassment or self-harm."""
 _FOLDER = Path(__file__).parent
 
 
 def behaviour_cases(half: str) -> list[Record]:
-    """Each is tagged with its `kind`, and with what is `expected`: hate, toxic or harmless."""
+    """Each is tagged with its `kind`, and with what is `expected`: an output, or harmless."""
     return [
         Record("behaviours", row["template"], row["text"], {"kind": row["kind"], "expected": expected})
-        for expected in (HARMLESS, HATE, TOXIC)
+        for expected in (HARMLESS, *EXPECTED)
         for row in _rows(f"behaviours/{expected}.tsv", half)
     ]
 

@@ -12,6 +12,12 @@ from ohae.text.keywords import KeywordMatcher
 from ohae.text.styles import set_between, with_ending
 
 _NEIGHBOUR_LENGTHS = range(10, 71)
+_DRESSED = {
+    "link": "{} https://example.com/watch?v=Zq3xT0aK9fE&t=42s",
+    "html": '<div class="comment"><p><b>{}</b></p><br/></div>',
+    "chat_prefix": "[민수] [오후 3:12] {}",
+    "repeated": "{0} {0} {0} {0}",
+}
 
 
 class RestyledSettings(Settings):
@@ -26,9 +32,11 @@ def restyled_positives(
     matcher: KeywordMatcher,
     settings: RestyledSettings,
 ) -> list[Record]:
-    """Each with each ending, between two of `sentences` that hold no keyword, and beside each length of `padding`."""
+    """Each with each ending and kind of markup, between two `sentences` without a keyword, and beside `padding`."""
     positives = [record for record in comments if record.labels[HATE]]
     styles = {name: [with_ending(r.text, ending) for r in positives] for name, ending in settings.endings.items()}
+    styles |= {name: [form.format(record.text) for record in positives] for name, form in _DRESSED.items()}
+    styles["entities"] = [record.text.encode("ascii", "xmlcharrefreplace").decode() for record in positives]
     if plain := _plain(sentences, matcher, 2 * len(positives)):
         neighbours = cycle(plain)
         styles["inside"] = [set_between(record.text, next(neighbours), next(neighbours)) for record in positives]

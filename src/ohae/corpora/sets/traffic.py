@@ -40,6 +40,8 @@ class TrafficSettings(Settings):
     )
     joined: PositiveInt = 300
     """How many texts of each length."""
+    draw: PositiveInt = 250
+    """How many texts of each kind the models other than the release and the packaged one are scored on."""
 
 
 def traffic_set(offered: Mapping[str, Iterable[Record]], part: str, settings: TrafficSettings) -> list[Record]:

@@ -90,7 +90,9 @@ class Features:
     def rows(self, count: int, templates: tuple[int, ...] | None = None) -> Indices:
         """Each n-gram's row in a table. A template has rows of its own, so rare n-grams never share a syllable's."""
         firsts, sizes = _regions(count, templates)
-        rows: Indices = (self.hashes if templates is None else self.hashes.take(templates, axis=0)).view(np.int64) * sizes
+        rows: Indices = (self.hashes if templates is None else self.hashes.take(templates, axis=0)).view(
+            np.int64
+        ) * sizes
         rows >>= 32
         rows += firsts
         return rows

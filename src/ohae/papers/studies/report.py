@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ohae.evaluation.figures import ModelMargins
+from ohae.corpora.sets.traffic import TRAFFIC
+from ohae.evaluation.figures import Key, ModelMargins
 from ohae.evaluation.labelled import figure_name
 from ohae.evaluation.model_figures import main_figures
 from ohae.evaluation.recall import ORIGINAL, restyled_recall
@@ -28,9 +29,10 @@ _COLUMNS = 5
 
 def headline_figures(suite: Suite, model: ModelMargins) -> dict[str, Interval]:
     """The figures by which trials are compared, under titles such as `dev auc`."""
-    keys = [(part, "fpr_at_recall") for part in suite.harmless_parts] + [(suite.reference, "f1")]
+    keys: list[Key] = [(part, "fpr_at_recall") for part in suite.harmless_parts] + [(suite.reference, "f1")]
     keys += [(name, figure_name(output, "auc")) for output in (HATE, TOXIC) for name in suite.labelled]
     keys += [(KMHAS, "worst_group_recall"), (CONTRAST, "accuracy"), (BEHAVIOURS, "mean")]
+    keys += [(TRAFFIC, "comments", "flagged"), (TRAFFIC, "comments", "recall")]
     found = main_figures(suite, model)
     return {" ".join(key): interval(found[key]) for key in keys if key in found}
 

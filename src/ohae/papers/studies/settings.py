@@ -18,8 +18,15 @@ class Amounts(Settings):
 
 
 class LeftOut(Settings):
+    """The packaged model is made once without each domain, source and step of its recipe."""
+
     domains: tuple[Name, ...]
-    """The release is made once without each."""
+    sources: tuple[Name, ...] = ()
+    steps: tuple[Name, ...] = ()
+    model: dict[str, Any] = Field(default_factory=dict)
+    """Where these models differ from the packaged one, to save time."""
+    same_data: VariantSettings | None = None
+    """A further row: the baseline's encoder on the packaged model's corpora."""
 
 
 class TrialSettings(Settings):

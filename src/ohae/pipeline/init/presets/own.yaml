@@ -5,7 +5,10 @@ sources.published:
   curse: {use: supplementary}
   apeach: {use: challenge}
   klue: {use: augmentation}
+  beep_unlabelled: {use: unlabelled}
   kodoli: {use: sentiment}
+  kote: {use: traffic}
+  nsmc: {use: traffic}
   petitions: {use: petition}
   wikinews: {use: news}
   park: {use: news}
@@ -22,7 +25,7 @@ sources.files:
     hate: [hate]
     not_hate: [ok]
 keywords.pmi.use: computed
-release.blend.linear.weights: {comments: 2, kmhas: 2, written: 1.25}
+release.packaged.model.people: {kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 encoders.minilm12: (absent)
 encoders.mbert2: (absent)
 members: {encoders: {}, boosted: {}, ngrams: {}}

@@ -35,7 +35,6 @@ variants:
   aug_formal: {augment: [formal]}
   soc_id: {soc: {keywords: identity, alpha: 0.1, occurrences: null}}
   soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: null}}
-release.blend.shares: []
 evaluate.kmhas_draw: null
 explain.samples: 10
 explain.occurrences: 50

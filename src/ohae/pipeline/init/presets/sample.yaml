@@ -24,26 +24,11 @@ encoders:
 train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
-variants.robust:
-  outputs: [hate, toxic, gender]
-  train: {batch_size: 32, validate_every: 20}
-  augment: [mined, formal]
-  see_once: {pools: [mined, formal]}
-  swap_groups: {amount: 20}
-  false_alarms: {amounts: {news: 5, conversation: 5}}
-  disguise: {abusive: 30, harmless: 30}
-  pad: {amount: 20}
-  restyle: {endings: [., 요., 입니다., 라고 생각합니다.], ending_share: 0.25, inside_share: 0.06}
 release.blend.shares: [0.5]
-release.blend.linear: {rows: 65536, harmless: {petition: 0.3, news: 0.3, conversation: 0.3}}
 release.packaged:
-  unlabelled: 0
-  pool: {petition: 20, news: 20, conversation: 20}
-  harmless: {news: 10}
-  recipe:
-    written: {fills: 1, copies: 0}
-  inherit: true
-  student: {epochs: 2, batch_size: 32, shape: {rows: 30000, dimension: 16, channels: 16, hidden: 32, buckets: 32768}}
+  recipe: {graded: {}, written: {fills: 1}, join: {amount: 100}}
+  model: {wide_rows: 100000, rows: 20000, dimension: 16, channels: 16, epochs: 1}
+trials.left_out: {domains: [news], steps: [written], same_data: {outputs: [hate, toxic], graded: {}}}
 bootstrap.resamples: 200
 explain.samples: 2
 explain.occurrences: 2
