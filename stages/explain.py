@@ -6,8 +6,8 @@ from tqdm import tqdm
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records
-from ohae.explain.drawing.image import plot_explanations
 from ohae.explain.hierarchy import Explanation, explain
+from ohae.explain.image import plot_explanations
 from ohae.explain.keywords import Occurrences, keyword_rows, mean_square, plot_importances
 from ohae.explain.soc import context_source
 from ohae.models.detector import open_detector

@@ -1,7 +1,6 @@
 """Download one site of `sources.sites` and write its documents."""
 
-from ohae.corpora.scrape.documents import write_documents
-from ohae.corpora.scrape.sites import scrape_site
+from ohae.corpora.scrape.sources import scrape_site, write_documents
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
 

@@ -1,7 +1,6 @@
 """Read one folder of `sources.pages` and write its documents."""
 
-from ohae.corpora.scrape.documents import write_documents
-from ohae.corpora.scrape.saved import read_saved_pages
+from ohae.corpora.scrape.sources import read_saved_pages, write_documents
 from ohae.pipeline import layout, params
 from ohae.pipeline.stage import run, save_metrics
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import ohae
-from ohae.explain.drawing.notebook import DrawnExplanation
+from ohae.explain.drawing import DrawnExplanation
 from ohae.models import loading
 from support.tiny import INSULT, tiny_ngram
 from support.toys import saved_word_model

@@ -8,7 +8,7 @@ import pytest
 
 import ohae
 from ohae.corpora.review.verdicts import Verdict, read_verdicts
-from ohae.corpora.scrape.store import PageStore
+from ohae.corpora.scrape.reader import PageStore
 from ohae.pipeline import params
 from ohae.pipeline.checks import check_trials, checked_parameters
 

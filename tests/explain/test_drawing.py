@@ -9,10 +9,9 @@ from rich.console import Console
 
 import ohae
 from ohae.errors import OhaeError
-from ohae.explain.drawing.html import fragment
-from ohae.explain.drawing.notebook import DrawnExplanation
-from ohae.explain.drawing.terminal import print_explanations
+from ohae.explain.drawing import DrawnExplanation, fragment
 from ohae.explain.hierarchy import explain
+from ohae.explain.terminal import print_explanations
 from support.toys import WordModel
 
 AWKWARD = "<script>x</script> [bold]:smile: $\\frac$ --> \x1b[2J\u202e\x00\ud83d ㅋㅋ"

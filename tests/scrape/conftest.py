@@ -2,9 +2,8 @@ import pytest
 from pydantic import TypeAdapter
 
 from ohae.corpora.records import read_records
-from ohae.corpora.scrape.documents import write_documents
 from ohae.corpora.scrape.settings import ScrapeSettings, Site
-from ohae.corpora.scrape.sites import scrape_site
+from ohae.corpora.scrape.sources import scrape_site, write_documents
 from support.site import serve
 
 

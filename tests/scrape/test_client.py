@@ -3,8 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from ohae.corpora.scrape.client import Client
-from ohae.corpora.scrape.robots import RobotRules
+from ohae.corpora.scrape.client import Client, RobotRules
 from ohae.corpora.scrape.settings import ScrapeSettings
 from ohae.errors import OhaeError
 from support.site import Reply, cut_off, record_waits, redirect, serve, stall, stall_in_body, trickle

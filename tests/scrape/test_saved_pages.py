@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from ohae.corpora.scrape.pages import Article, Skipped
-from ohae.corpora.scrape.saved import read_saved_pages
 from ohae.corpora.scrape.settings import SavedPages
+from ohae.corpora.scrape.sources import read_saved_pages
 from ohae.errors import OhaeError
 from ohae.text.cleaning import clean
 from support.layouts import new_article, old_article

@@ -13,7 +13,7 @@ from ohae.moderate.prediction import Prediction, in_batches, predict
 from ohae.threads import limit_threads
 
 if TYPE_CHECKING:
-    from ohae.explain.drawing.notebook import DrawnExplanation
+    from ohae.explain.drawing import DrawnExplanation
     from ohae.moderate.policy import Policy
     from ohae.tables import Format
 
@@ -310,7 +310,7 @@ class Model:
             >>> [(found.text[token.start : token.end], round(token.importance, 1)) for token in found.levels[0]]
             [('너', 0.0), ('똥', 4.4)]
         """
-        from ohae.explain.drawing.notebook import DrawnExplanation
+        from ohae.explain.drawing import DrawnExplanation
         from ohae.explain.hierarchy import explain
 
         found = explain(self._detector, text, neighbours=neighbours, samples=samples, seed=seed)

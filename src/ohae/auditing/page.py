@@ -12,8 +12,7 @@ from ohae.auditing.findings import CaseFindings, Findings
 from ohae.auditing.probes import PROBES
 from ohae.auditing.wording import Wording, percent
 from ohae.corpora.published import CORPORA
-from ohae.explain.drawing import html as explanation_html
-from ohae.explain.drawing.layout import LEGEND
+from ohae.explain.drawing import LEGEND, STYLE, fragment
 from ohae.text.normalise import printable
 
 
@@ -47,7 +46,7 @@ def render(
         note=note,
         framed=framed,
         credits=list(dict.fromkeys(CORPORA[name].credit for name in sources if name in CORPORA)),
-        style=Markup(_asset("page.css") + explanation_html.STYLE),
+        style=Markup(_asset("page.css") + STYLE),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -65,7 +64,7 @@ def _environment(say: Wording) -> Environment:
         "percent": percent,
         "named": say.name,
         "printable": printable,
-        "drawn": lambda explanation: Markup(explanation_html.fragment(explanation)),
+        "drawn": lambda explanation: Markup(fragment(explanation)),
     }
     caveats = {"stress": summary.stress_caveat(say), "cases": summary.cases_caveat(say)}
     environment.globals |= {"say": say, "legend": LEGEND, "caveats": caveats}

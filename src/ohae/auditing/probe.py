@@ -1,7 +1,6 @@
 """What a probe is: one question that the audit asks of every model.
 
-To add one, write `probes/NAME.py` with a subclass of `SetProbe` or `CaseProbe`, and list it in `probes/__init__.py`.
-If `probes/NAME.html` lies beside it, that template's `title` and `section(part)` go on the page.
+If there is a template `probes/KEY.html`, its `title` and `section(part)` go on the page.
 """
 
 from abc import ABC, abstractmethod

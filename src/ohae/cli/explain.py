@@ -66,8 +66,8 @@ def explain(
     from rich.console import Console
 
     from ohae.explain import hierarchy
-    from ohae.explain.drawing.notebook import Drawing, check_drawable
-    from ohae.explain.drawing.terminal import print_explanations
+    from ohae.explain.drawing import Drawing, check_drawable
+    from ohae.explain.terminal import print_explanations
 
     if output:
         check_drawable(output)

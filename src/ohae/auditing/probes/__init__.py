@@ -1,17 +1,20 @@
-"""The audit's probes, a file each, in the order of the summary and the page."""
+"""The audit's probes, in the order of the summary and the page."""
 
 from typing import Any, NotRequired, TypedDict
 
 from ohae.auditing.probe import Probe
-from ohae.auditing.probes.behaviours import BehaviourFindings, Behaviours
 from ohae.auditing.probes.budget import Budget, BudgetFindings
-from ohae.auditing.probes.categories import Categories, CategoryFindings
-from ohae.auditing.probes.contrast import Contrast, ContrastFindings
-from ohae.auditing.probes.false_alarms import FalseAlarm, FalseAlarms
-from ohae.auditing.probes.groups import GroupFindings, Groups
-from ohae.auditing.probes.keywords import KeywordFindings, Keywords
-from ohae.auditing.probes.misses import Miss, Misses
-from ohae.auditing.probes.subgroups import Subgroups
+from ohae.auditing.probes.cases import BehaviourFindings, Behaviours, Contrast, ContrastFindings
+from ohae.auditing.probes.examples import FalseAlarm, FalseAlarms, Miss, Misses
+from ohae.auditing.probes.slices import (
+    Categories,
+    CategoryFindings,
+    GroupFindings,
+    Groups,
+    KeywordFindings,
+    Keywords,
+    Subgroups,
+)
 from ohae.auditing.probes.swaps import SwapFindings, Swaps
 from ohae.auditing.probes.triggers import Trigger, Triggers
 from ohae.metrics.intervals import Interval

@@ -1,17 +1,119 @@
-"""A client that goes only where it is allowed: to the configured hosts, and where robots.txt lets it."""
+"""A polite client. It goes only to the configured hosts, where robots.txt lets it, and one request at a time."""
 
+import logging
+import math
+import re
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from urllib3.exceptions import LocationParseError
+import requests
+from protego import Protego
+from urllib3.exceptions import HTTPError, LocationParseError, MaxRetryError
 from urllib3.util import parse_url
 
-from ohae.corpora.scrape.pages import PageError, RawPage
-from ohae.corpora.scrape.robots import RobotRules
+from ohae.corpora.retry import TEMPORARY_STATUSES, TolerantRetry
+from ohae.corpora.scrape.pages import NoAnswerError, PageError, RawPage
 from ohae.corpora.scrape.settings import ScrapeSettings
-from ohae.corpora.scrape.transport import Transport
 from ohae.errors import OhaeError
+
+# The first word, the word after "compatible;", and every name/version. Other words are comment, and name no bot.
+_PRODUCT = re.compile(r"(?:^|(?<=compatible;)\s*)([\w.-]+(?:/[\w.]+)?)|(?<![^\s(;,])([\w-]+/v?\d[\w.]*)", re.I)
+
+
+class RobotRules:
+    """The rules for the products that a user agent names, such as `ohae` in `Mozilla/5.0 (compatible; ohae/0.1)`."""
+
+    def __init__(self, robots_txt: str, user_agent: str) -> None:
+        self._rules = Protego.parse(robots_txt)
+        self._products = [first or later for first, later in _PRODUCT.findall(user_agent)]
+        # Protego obeys only the longest name that matches, and "mozilla" is longer than most bots' names.
+        self._own_names = " ".join(p for p in self._products if not p.lower().startswith("mozilla/")) or user_agent
+
+    def allow(self, url: str) -> bool:
+        """False if any of the products is banned by name, or if `*` is and none is let in by name."""
+        if self._rules.can_fetch(url, "*"):
+            return all(self._rules.can_fetch(url, product) for product in self._products)
+        return self._rules.can_fetch(url, self._own_names)
+
+    @property
+    def crawl_delay(self) -> float:
+        """The seconds to leave between requests."""
+        return self._rules.crawl_delay(self._own_names) or 0.0
+
+
+log = logging.getLogger(__name__)
+
+_CHUNK_BYTES = 65_536
+
+
+class _SingleHopSession(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Hide redirects: even when told not to follow one, requests reads its body with no limit."""
+
+
+class Transport:
+    """One request at a time: paced, retried, and bounded in time and size."""
+
+    def __init__(self, settings: ScrapeSettings) -> None:
+        self._settings = settings
+        self._last_request = self._not_before = -math.inf
+        self._retry = TolerantRetry(
+            total=settings.retries,
+            backoff_factor=settings.backoff_seconds,
+            backoff_max=math.inf,
+            status_forcelist=TEMPORARY_STATUSES,
+        )
+        self._session = _SingleHopSession()
+        self._session.headers["User-Agent"] = settings.user_agent
+
+    def close(self) -> None:
+        self._session.close()
+
+    def get(self, url: str, crawl_delay: float = 0.0) -> RawPage:
+        # Mounted on the session, Retry would miss a body that stalls or breaks off, and would skip the pacing.
+        retry = self._retry
+        while True:
+            self._pace(max(self._settings.delay_seconds, crawl_delay))
+            refusal = None
+            try:
+                with self._session.get(url, stream=True, timeout=self._settings.timeout_seconds) as response:
+                    if not retry.is_retry("GET", response.status_code, "Retry-After" in response.headers):
+                        return self._read(url, response)
+                    refusal, problem = response.raw, f"HTTP {response.status_code}"
+            except ValueError as error:
+                raise PageError(f"{url}: a malformed address or redirect ({error})") from error
+            except (OSError, HTTPError) as error:
+                problem = f"no whole answer ({type(error).__name__})"
+            try:
+                retry = retry.increment("GET", url, response=refusal)
+            except MaxRetryError:
+                # The site asked for a pause, and not only before this page.
+                pause = (retry.get_retry_after(refusal) if refusal else None) or 0.0
+                self._not_before = time.monotonic() + pause
+                asked = f"; the site asks for a pause of {pause:.0f} s" if pause else ""
+                raise NoAnswerError(f"{url}: {problem}, and retrying did not help{asked}") from None
+            log.warning("%s: %s; waiting to try again", url, problem)
+            retry.sleep(refusal)
+
+    def _pace(self, delay: float) -> None:
+        time.sleep(max(0.0, max(self._last_request + delay, self._not_before) - time.monotonic()))
+        self._last_request = time.monotonic()
+
+    def _read(self, url: str, response: requests.Response) -> RawPage:
+        # The socket's time-out restarts with every byte, so a trickle needs a deadline of its own.
+        deadline = time.monotonic() + self._settings.timeout_seconds
+        body = bytearray()
+        while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
+            body += chunk
+            if len(body) > self._settings.max_bytes:
+                raise PageError(f"{url}: larger than scrape.max_bytes ({self._settings.max_bytes})")
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        target = requests.Session.get_redirect_target(self._session, response)
+        location = urljoin(url, target) if target else None
+        return RawPage(url, response.status_code, response.headers.get("Content-Type", ""), location, bytes(body))
 
 
 def host_of(url: str) -> str | None:

@@ -10,8 +10,8 @@ from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 from bs4 import Tag
 
-from ohae.corpora.scrape.markup import no_match, parse_html, require
 from ohae.corpora.scrape.pages import PageError, Skipped
+from ohae.corpora.scrape.parsers import no_match, parse_html, require
 from ohae.corpora.scrape.reader import PageReader
 from ohae.corpora.scrape.settings import NaverSite
 from ohae.errors import OhaeError

@@ -7,7 +7,7 @@ from rich.columns import Columns
 from rich.console import Console, Group
 from rich.text import Text
 
-from ohae.explain.drawing.layout import LEGEND, Cell, colour_scale, column_edges, heading, rows
+from ohae.explain.drawing import LEGEND, Cell, colour_scale, column_edges, heading, rows
 from ohae.explain.hierarchy import Explanation
 
 

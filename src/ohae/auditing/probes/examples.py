@@ -1,4 +1,4 @@
-"""The harmless texts that a model is surest about, each with its explanation."""
+"""The mistakes that a model is surest about."""
 
 from typing import TypedDict
 
@@ -48,3 +48,17 @@ def _explained(detector: Detector, text: str, rows: int, seed: int) -> Explanati
     # A span costs about two rows in its own sentence, where the tokens are found too, and two in each context.
     affordable = rows // (2 * _SPANS_PER_CHARACTER * len(text)) - 1
     return explain(detector, text, samples=min(max(affordable, 0), _MOST_SAMPLES), seed=seed)
+
+
+class Miss(TypedDict):
+    text: str
+    score: float
+
+
+class Misses(SetProbe[list[Miss]]):
+    key = "misses"
+
+    def measure(self, model: ScoredModel) -> list[Miss]:
+        missed = {row.record.id: row for row in model.hateful if not row.flagged}
+        worst = sorted(missed.values(), key=lambda row: (row.margin, len(row.record.text)))
+        return [{"text": row.record.text, "score": row.score} for row in worst[: self.settings.examples]]

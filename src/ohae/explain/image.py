@@ -9,7 +9,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
-from ohae.explain.drawing.layout import LEGEND, Cell, colour_scale, column_edges, heading, rows
+from ohae.explain.drawing import LEGEND, Cell, colour_scale, column_edges, heading, rows
 from ohae.explain.hierarchy import Explanation
 from ohae.plots import figure
 

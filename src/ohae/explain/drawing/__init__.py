@@ -1,1 +1,0 @@
-"""Explanations as pages, images and terminal output."""
