@@ -43,5 +43,4 @@ jobs:
         with:
           python-version: "3.11"
       - run: python3 run.py setup
-      # With a remote and its credentials, the comparison gains intervals: see docs/teamwork.md.
       - run: .venv/bin/ohae compare "$BASE" HEAD >> "$GITHUB_STEP_SUMMARY"
