@@ -1,8 +1,10 @@
 import shlex
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+import ohae
 from ohae.cli.main import app
 from ohae.models import loading
 from ohae.moderate.prediction import open_once
@@ -20,6 +22,12 @@ def _in_an_empty_folder_with_a_packaged_toy(word_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     open_once.cache_clear()
+
+
+@pytest.fixture
+def real_model(_in_an_empty_folder_with_a_packaged_toy, monkeypatch):
+    """The one that ships, in place of the toy."""
+    monkeypatch.setattr(loading, "PACKAGED_FOLDER", Path(ohae.__file__).with_name("packaged"))
 
 
 @pytest.fixture

@@ -110,13 +110,13 @@ def audit(
         sheet=sheet,
         format=format,
     )
+    detectors = [m._detector if isinstance(m, Model) else open_detector(m, hate_labels, task) for m in models]
     request = AuditRequest(
-        comments=None if data is None else read_comments(data, layout),
+        comments=None if data is None else read_comments(data, layout, detectors, task),
         stress_test=stress_test or (data is None and not cases_only),
         keywords=[keywords] if isinstance(keywords, str) else keywords,
         threshold=threshold,
         max_fpr=max_fpr,
         language=say.language,
     )
-    detectors = [m._detector if isinstance(m, Model) else open_detector(m, hate_labels, task) for m in models]
     return run_audit(detectors, request)

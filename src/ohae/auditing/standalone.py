@@ -14,6 +14,7 @@ from ohae.corpora.keywords import KeywordLists, standard_keywords
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
+from ohae.moderate.site_thresholds import rows_for_a_rate
 from ohae.outputs import HATE
 from ohae.tables import Source
 from ohae.tables.labelled import LabelledLayout, read_labelled
@@ -32,12 +33,18 @@ class AuditRequest:
     language: str
 
 
-def read_comments(table: Source, layout: LabelledLayout) -> list[Record]:
-    """The rows whose label or verdict speaks of `hate`."""
+def read_comments(
+    table: Source, layout: LabelledLayout, detectors: Sequence[Detector], task: str | None
+) -> list[Record]:
+    """The rows whose label or verdict speaks of the audited output. The probes take its positives for hate."""
+    output = _audited(detectors)
+    rows = read_labelled(table, layout, [name for each in detectors for name in each.outputs], task=output)
     return [
-        Record("comments", row.document, row.text).labelled(hate=row.labels[HATE]).tagged(categories=row.categories)
-        for row in read_labelled(table, layout)
-        if HATE in row.labels
+        Record("comments", row.document, row.text)
+        .labelled(hate=row.labels[output])
+        .tagged(categories=row.categories, for_a_rate=rows_for_a_rate([row], output, task))
+        for row in rows
+        if output in row.labels
     ]
 
 
@@ -58,7 +65,7 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
 
     on_comments = on_stress_test = None
     if request.stress_test:
-        dev = _labelled_for({detector.output for detector in detectors}, stress.dev())
+        dev = _labelled_for(_audited(detectors), stress.dev())
         domains = stress.harmless(standard)
         domains[OWN_KEYWORDS] = _sentences_for(own, standard, stress, domains)
         sets = AuditSets.stress_test(dev, domains, lists, parameters.evaluate, parameters.bootstrap)
@@ -69,9 +76,13 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
     return Audit(data=on_comments, stress_test=on_stress_test, cases=cases, language=request.language)
 
 
-def _labelled_for(outputs: set[str], dev: Sequence[Record]) -> list[Record]:
-    """The comments to catch are the positives of the audited output, such as `toxic`, if the models share one."""
-    output = outputs.pop() if len(outputs) == 1 else HATE
+def _audited(detectors: Sequence[Detector]) -> str:
+    """The output whose positives are the comments to catch, such as `toxic`, if the models share one."""
+    outputs = {detector.output for detector in detectors}
+    return outputs.pop() if len(outputs) == 1 else HATE
+
+
+def _labelled_for(output: str, dev: Sequence[Record]) -> list[Record]:
     labelled = [record.labelled(hate=record.labels[output]) for record in dev if output in record.labels]
     if len({record.labels[HATE] for record in labelled}) < 2:
         raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")

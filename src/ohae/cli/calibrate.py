@@ -14,14 +14,22 @@ from ohae.threads import limit_threads
 def calibrate(
     arguments: options.ModelAndFileArgument,
     max_fpr: Annotated[
-        float, typer.Option(metavar="RATE", help="The share of harmless texts that may be flagged.")
-    ] = 0.02,
+        float | None,
+        typer.Option(
+            metavar="RATE", help="The share of harmless texts that may be flagged. Default: as last, or 0.02."
+        ),
+    ] = None,
     review_fpr: Annotated[
         float | None, typer.Option(metavar="RATE", help="A higher share, for a second level that a person reviews.")
     ] = None,
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for the model with its thresholds and lists.")
     ] = None,
+    policy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A policy file, which may be new, to write the thresholds into.")
+    ] = None,
+    surface: options.SurfaceOption = None,
+    force: label_options.ForceOption = False,
     allow: Annotated[
         list[str] | None, typer.Option(metavar="PHRASE", help="A phrase that never counts. Repeat for more.")
     ] = None,
@@ -57,12 +65,14 @@ def calibrate(
 
     from ohae.api import calibrating as api_calibrate
     from ohae.models.detector import open_detector
+    from ohae.moderate.policy import under_policy
     from ohae.moderate.sheets.to_label import write_rows_to_label
 
     allowed, blocked = _phrases(allow, allow_file), _phrases(block, block_file)
     if to_label:
+        detector = under_policy(open_detector(model, hate_labels, task), policy, surface)
         written = write_rows_to_label(
-            api_calibrate.with_lists(open_detector(model, hate_labels, task), allowed, blocked),
+            api_calibrate.with_lists(detector, allowed, blocked),
             file,
             to_label,
             rows=rows,
@@ -81,6 +91,9 @@ def calibrate(
         max_fpr=max_fpr,
         review_fpr=review_fpr,
         output=output,
+        policy=policy,
+        surface=surface,
+        force=force,
         allow=allowed,
         block=blocked,
         column=column,
@@ -97,7 +110,8 @@ def calibrate(
         task=task,
     )
     typer.echo(calibration.summary())
-    typer.echo(f"Wrote {output}." if output else "Nothing was saved: --output DIR writes the model.", err=True)
+    unsaved = "Nothing was saved: --output DIR writes a model, and --policy FILE a policy."
+    typer.echo(f"Wrote {output or policy}." if output or policy else unsaved, err=True)
 
 
 def _phrases(given: Sequence[str] | None, file: Path | None) -> list[str]:

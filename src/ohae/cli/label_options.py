@@ -1,4 +1,4 @@
-"""The options that say how a table of labelled comments is laid out. They fill a `LabelledLayout`."""
+"""The options of the commands that read labelled comments. Most fill a `LabelledLayout`."""
 
 from typing import Annotated
 
@@ -29,4 +29,7 @@ OtherLabelsOption = Annotated[
 LabelSeparatorOption = Annotated[
     str | None,
     typer.Option("--label-separator", metavar="MARK", help="Splits a cell into several labels or categories."),
+]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Save even a result that fails the check on the built-in reference texts.")
 ]

@@ -6,6 +6,8 @@ cuts of the remaining texts, by any other score, simply add to k (Tukey's equiva
 """
 
 import math
+from bisect import bisect_left
+from collections import deque
 
 import numpy as np
 
@@ -17,7 +19,6 @@ CONFIDENCE = 0.95
 # A text that is scored again in another batch may differ in its last digits, and must stay under the threshold.
 _CLEARANCE = 1e-4
 _LEAST_STEP = 1e-12
-_SHARE_FOR_OTHER_OUTPUTS = 0.25
 
 
 def safe_rank(rows: int, max_fpr: float) -> int:
@@ -29,17 +30,13 @@ def safe_rank(rows: int, max_fpr: float) -> int:
 
 
 def rows_needed(max_fpr: float, cuts: int = 1) -> int:
-    """The fewest harmless texts that can promise the rate, for one cut or two."""
+    """The fewest harmless texts that can promise the rate."""
 
-    def too_few(rows: int) -> bool:
-        none = math.exp(rows * math.log1p(-max_fpr))
-        return none * (1 + (cuts - 1) * rows * max_fpr / (1 - max_fpr)) > 1 - CONFIDENCE
+    def suffice(rows: int) -> bool:
+        ways = sum(math.comb(rows, count) * (max_fpr / (1 - max_fpr)) ** count for count in range(cuts))
+        return ways * math.exp(rows * math.log1p(-max_fpr)) <= 1 - CONFIDENCE
 
-    low, high = 0, math.ceil(5 / max_fpr)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if too_few(middle) else (low, middle)
-    return high
+    return bisect_left(range(math.ceil((3 + 2 * cuts) / max_fpr)), True, key=suffice)
 
 
 def threshold_for(margins: Floats, max_fpr: float) -> float:
@@ -47,21 +44,29 @@ def threshold_for(margins: Floats, max_fpr: float) -> float:
     return _just_over(np.sort(margins)[-max(safe_rank(len(margins), max_fpr), 1)])
 
 
-def joint_thresholds(margins: Floats, others: Floats, saved: Floats, max_fpr: float) -> tuple[float, Floats]:
-    """Thresholds under which all outputs together keep the rate.
+def joint_thresholds(margins: Floats, usual: Floats, leading: int, max_fpr: float) -> tuple[list[float], int]:
+    """Thresholds under which several outputs together keep the rate, and the number of cuts that they took.
 
-    The main output's `margins` get most of the budget. `others` has a row for each other output, and their `saved`
-    thresholds all rise by one amount in log-odds, if they must.
+    `margins` has a column for each output. Those after the first `leading` keep their `usual` thresholds, unless they
+    would then spend over half of the budget: they take turns to cut off a text, so only one that flags many must rise.
+    The leading ones spend all the rest, and move by one amount in log-odds.
     """
-    rank = safe_rank(len(margins), max_fpr)
-    for_others = max(int(rank * _SHARE_FOR_OTHER_OUTPUTS), 1)
-    for_main = max(rank - for_others, 1)
-    order = np.argsort(-margins, kind="stable")
-    limits = log_odds(saved)
-    excess = np.sort((others[:, order[for_main:]] - limits[:, None]).max(axis=0))[-for_others:]
-    if excess.size and excess[0] > -_CLEARANCE:
-        saved = np.maximum(saved, [_just_over(limit + excess[0]) for limit in limits])
-    return _just_over(margins[order[for_main - 1]]), saved
+    rank, limits = safe_rank(len(margins), max_fpr), log_odds(usual)
+    excess, is_left = margins - limits, np.ones(len(margins), np.bool_)
+    risen: dict[int, float] = {}
+    turns, spent = deque(range(leading, len(usual))), 0
+    while turns and (spent < rank // 2 or turns[0] not in risen):
+        output = turns.popleft()
+        row = np.where(is_left, excess[:, output], -np.inf).argmax()
+        if is_left[row] and excess[row, output] > -_CLEARANCE:
+            is_left[row], risen[output], spent = False, _just_over(margins[row, output]), spent + 1
+            turns.append(output)
+        else:
+            risen.pop(output, None)
+    rest = np.sort(excess[is_left if is_left.any() else ~is_left, :leading].max(axis=1))
+    shift = rest[-min(max(rank - spent, 1), len(rest))]
+    others = [risen.get(output, float(usual[output])) for output in range(leading, len(usual))]
+    return [_just_over(limit + shift) for limit in limits[:leading]] + others, 1 if spent < rank else spent + 1
 
 
 def _just_over(margin: float) -> float:

@@ -24,6 +24,15 @@ _DECIMALS = 12
 _MOST_REMEMBERED = 10_000
 
 
+class SiteRates(Settings):
+    """What `ohae calibrate` keeps of a run, so that the next one starts from the same place."""
+
+    usual_threshold: Threshold
+    """The one that the output had before any site's."""
+    max_fpr: Threshold
+    review_fpr: Threshold | None = None
+
+
 class OutputSettings(Settings):
     """The calibrated margin is `slope` times the raw one, plus `intercept`. The score is its logistic function."""
 
@@ -35,6 +44,7 @@ class OutputSettings(Settings):
     """The lowest score that a person should look at. By default it is `threshold`."""
     hide_threshold: Threshold | None = None
     """The lowest score at which a flagged text is hidden. By default none is."""
+    site: SiteRates | None = None
 
     def calibrated(self, margins: Floats) -> Floats:
         return self.slope * margins + self.intercept

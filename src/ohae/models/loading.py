@@ -18,6 +18,7 @@ KINDS = {
     "boosted": "ohae.models.boosted:BoostedScorer",
     "combined": "ohae.models.combined:CombinedScorer",
     "hashed": "ohae.models.hashed.scorer:HashedScorer",
+    "corrected": "ohae.models.corrected:CorrectedScorer",
     "passages": "ohae.models.passages.scorer:PassageScorer",
 }
 

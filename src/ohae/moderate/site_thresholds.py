@@ -1,20 +1,26 @@
 """Thresholds for one site, set from its own texts, and what they flag there. It needs only NumPy."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ohae.errors import OhaeError
 from ohae.metrics.intervals import Rate, rate_of
-from ohae.metrics.thresholds import CONFIDENCE, joint_thresholds, rows_needed, threshold_for
+from ohae.metrics.thresholds import CONFIDENCE, joint_thresholds, rows_needed
 from ohae.models.detector import Detector
-from ohae.models.levels import scores_of
+from ohae.models.levels import KEEP, NEVER, OutputSettings, SiteRates, scores_of
 from ohae.models.protocol import Floats
 from ohae.moderate.lists import listed_table
 from ohae.moderate.prediction import in_batches
+from ohae.moderate.reference import ReferenceCheck
+from ohae.outputs import HATE, ancestors, may_hide, parents_among
 from ohae.progress import counting_rows
+from ohae.tables.labelled import LabelledText
+from ohae.tables.verdicts import UNCERTAIN
+
+USUAL_RATE = 0.02
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,9 @@ class Calibration:
             `doubt`.
         review: The lower level at which a person should look, if one was asked for.
         any_flag_fpr: The share of the harmless texts that any output flags, if the outputs share the budget.
+        before: Every output's levels as they were.
+        settings: The new levels of the outputs that the labels speak of.
+        reference: What a saved model does to the built-in reference texts, before and after.
 
     Example:
         >>> import ohae
@@ -61,6 +70,9 @@ class Calibration:
     flag: Level
     review: Level | None = None
     any_flag_fpr: Rate | None = None
+    before: Mapping[str, OutputSettings] = field(default_factory=dict, repr=False)
+    settings: Mapping[str, OutputSettings] = field(default_factory=dict, repr=False)
+    reference: ReferenceCheck | None = field(default=None, repr=False)
 
     @property
     def threshold(self) -> float:
@@ -71,6 +83,11 @@ class Calibration:
     def promised(self) -> bool:
         """Whether every rate holds on other texts from the same source, with 95% confidence."""
         return not any(level.doubt for level in self._levels.values())
+
+    @property
+    def changes(self) -> dict[str, str]:
+        """How each output's levels change, in words. One that stays as it was is left out."""
+        return {name: change for name, each in self.settings.items() if (change := _change(self.before[name], each))}
 
     def summary(self) -> str:
         """The thresholds and their figures, as `ohae calibrate` prints them."""
@@ -86,64 +103,122 @@ class Calibration:
             )
             lines.append(f"  {level.doubt or promise + ' like these.'}")
         if self.flag.recall is None:
-            lines.append("No text is labelled hateful, so recall and precision are unknown.")
-        return "\n".join(lines)
+            lines.append(f"No text is labelled `{self.output}`, so recall and precision are unknown.")
+        changes = [f"  {name}: {change}" for name, change in self.changes.items()]
+        lines += ["These thresholds change, and no other:", *changes] if changes else ["No threshold changes."]
+        return "\n".join(lines + (["", self.reference.summary()] if self.reference else []))
 
     @property
     def _levels(self) -> dict[str, Level]:
         return {"Hide": self.flag, "Review": self.review} if self.review else {"Flag": self.flag}
 
 
-def check_rates(max_fpr: float, review_fpr: float | None) -> None:
-    for rate in (max_fpr, *([] if review_fpr is None else [review_fpr])):
-        if not isinstance(rate, int | float) or not 1e-9 <= rate < 1:
+def site_rates(detector: Detector, max_fpr: float | None, review_fpr: float | None) -> tuple[float, float | None]:
+    """A rate that is not given is the one that the model was last calibrated for."""
+    for rate in (max_fpr, review_fpr):
+        if rate is not None and not (isinstance(rate, int | float) and 1e-9 <= rate < 1):
             raise OhaeError(f"a false positive rate must be between 0 and 1, such as 0.02 for 2%, not {rate!r}")
+    last = detector.settings[detector.output].site
+    max_fpr = max_fpr or (last.max_fpr if last else USUAL_RATE)
     if review_fpr is not None and review_fpr <= max_fpr:
         raise OhaeError(f"the rate for review, {review_fpr:g}, must be higher than the rate for hiding, {max_fpr:g}")
+    return max_fpr, review_fpr or (last and last.review_fpr)
+
+
+def rows_for_a_rate(rows: Sequence[LabelledText], chosen: str, task: str | None) -> list[LabelledText]:
+    """A rate holds only for texts drawn as these were, so rows that were picked for their scores are left out.
+
+    An output that the user named as the `task` has the whole budget, so the labels then speak of it alone.
+    """
+    fair = [row for row in rows if row.chosen_as != UNCERTAIN]
+    if task or chosen != HATE:
+        return [replace(row, labels={chosen: row.labels[chosen]}) for row in fair if chosen in row.labels]
+    return fair
 
 
 def set_thresholds(
     detector: Detector,
-    harmless: Sequence[str],
-    hateful: Sequence[str],
+    rows: Sequence[LabelledText],
     max_fpr: float,
     review_fpr: float | None = None,
-    all_outputs: bool = True,
+    usual: Mapping[str, OutputSettings] | None = None,
 ) -> Calibration:
     """Only the harmless texts set a threshold, so recall is measured on texts that had no say in it.
 
-    Without `all_outputs`, the chosen output has the whole budget, and the others keep their thresholds.
+    `usual` has the model's own levels, where the detector has a policy's.
     """
-    check_rates(max_fpr, review_fpr)
-    if not harmless:
+    chosen, before = detector.output, detector.settings
+    # A blocked text is flagged whatever the thresholds, so it is no false alarm of theirs.
+    rows = [row for row in rows if not any(match.flag for match in detector.lists.find(row.text))]
+    leading, others = _spoken_of(detector, [row.labels for row in rows if row.labels.get(chosen) is False])
+    moving = [*leading, *others]
+    is_harmless = np.array([all(row.labels.get(name) is False for name in moving) for row in rows], np.bool_)
+    if not is_harmless.any():
         raise OhaeError("a threshold is set from harmless texts, and there are none")
-    outputs, thresholds = list(detector.thresholds), detector.thresholds
-    chosen = outputs.index(detector.output)
-    table = _margin_table(detector, [*harmless, *hateful])
-    margins = table[:, : len(harmless)]
-    harmless_scores, hateful_scores = np.split(scores_of(table[chosen]), [len(harmless)])
+    batches = counting_rows(in_batches([row.text for row in rows], len))
+    margins = np.concatenate([listed_table(detector, batch) for batch in batches])
+    margins = margins[:, [detector.outputs.index(name) for name in moving]]
+    scores, starts = scores_of(margins), np.array([_usual_threshold((usual or before)[name]) for name in moving])
+    # A policy that is stricter than the model stays so, as far as the budget allows.
+    starts[len(leading) :] = np.minimum(starts[len(leading) :], [before[name].threshold for name in others])
+    holds = np.array([[row.labels.get(name, False) for name in moving] for row in rows])
 
-    def level(threshold: float, rate: float, cuts: int, flagged: Rate | None = None) -> Level:
-        fpr, recall = _rate(harmless_scores >= threshold), _rate(hateful_scores >= threshold)
-        assert fpr
-        precision = _rate(np.repeat([True, False], [recall["count"], fpr["count"]])) if recall else None
-        return Level(threshold, rate, fpr, recall, precision, _doubt(flagged or fpr, rate, cuts, threshold))
+    def level(rate: float, highest: ArrayLike = 1) -> tuple[Level, Floats, Rate]:
+        found, cuts = joint_thresholds(margins[is_harmless], starts, len(leading), rate)
+        thresholds = np.minimum(found, highest)
+        flags = scores >= thresholds
+        fpr, any_flag = rate_of(flags[is_harmless, 0]), rate_of(flags[is_harmless].any(axis=1))
+        recall = _rate(flags[holds[:, 0], 0])
+        precision = _rate(holds[flags[:, 0] & (is_harmless | holds[:, 0]), 0]) if recall else None
+        doubt = _doubt(any_flag, rate, cuts, thresholds.max())
+        return Level(float(thresholds[0]), rate, fpr, recall, precision, doubt), thresholds, any_flag
 
-    any_flag = None
-    if others := [output for output in outputs if all_outputs and output != detector.output]:
-        saved = np.array([thresholds[output] for output in others])
-        threshold, raised = joint_thresholds(margins[chosen], np.delete(margins, chosen, axis=0), saved, max_fpr)
-        thresholds |= dict(zip(others, raised.tolist(), strict=True)) | {detector.output: threshold}
-        any_flag = _rate(np.logical_or.reduce(np.array(list(thresholds.values())) <= scores_of(margins).T, axis=1))
-    else:
-        thresholds[detector.output] = threshold = threshold_for(margins[chosen], max_fpr)
-    flag = level(threshold, max_fpr, 2 if others else 1, any_flag)
-    review = level(min(threshold_for(margins[chosen], review_fpr), threshold), review_fpr, 1) if review_fpr else None
-    return Calibration(detector.output, thresholds, flag, review, any_flag)
+    flag, strict, any_flag = level(max_fpr)
+    review, loose, _ = level(review_fpr, strict) if review_fpr and review_fpr > max_fpr else (None, strict, None)
+    settings = {}
+    for name, its_usual, at, review_at in zip(moving, starts.tolist(), strict.tolist(), loose.tolist(), strict=True):
+        own = before[name]
+        if own.review_threshold == own.threshold:
+            own = own.model_copy(update={"review_threshold": None})
+        changes: dict[str, object] = {
+            "site": SiteRates(usual_threshold=its_usual, max_fpr=max_fpr, review_fpr=review_fpr)
+        }
+        if review_fpr:
+            changes["review_threshold"] = review_at if review_at < at else None
+            changes |= {"hide_threshold": at} if name in leading and may_hide(name) else {}
+        settings[name] = own.at(at).model_copy(update=changes)
+    thresholds = detector.thresholds | {name: each.threshold for name, each in settings.items()}
+    return Calibration(chosen, thresholds, flag, review, any_flag if len(moving) > 1 else None, before, settings)
 
 
-def _margin_table(detector: Detector, texts: Sequence[str]) -> Floats:
-    return np.concatenate([listed_table(detector, batch) for batch in counting_rows(in_batches(texts, len))]).T
+def _spoken_of(detector: Detector, denials: Sequence[Mapping[str, bool]]) -> tuple[list[str], list[str]]:
+    """The outputs that most of these labels deny: first the chosen one and its ancestors, then the others.
+
+    No other output with a parent need move, since it is never flagged alone. Nor need one that a policy lets be.
+    """
+    chosen, children = detector.output, parents_among(detector.outputs)
+    actions = detector.surface.actions if detector.surface else {}
+    free = [name for name in detector.outputs if name not in (chosen, *children) and actions.get(name) != KEEP]
+    spoken = [name for name in free if 2 * sum(labels.get(name) is False for labels in denials) > len(denials)]
+    leading = [chosen, *(name for name in spoken if name in ancestors(chosen))]
+    return leading, [name for name in spoken if name not in leading]
+
+
+def _usual_threshold(settings: OutputSettings) -> float:
+    return settings.site.usual_threshold if settings.site else settings.threshold
+
+
+def _change(before: OutputSettings, after: OutputSettings) -> str:
+    def levels(each: OutputSettings) -> dict[str, str]:
+        review, hide = each.review_threshold, each.hide_threshold
+        at = {"flag": each.threshold, "review": each.threshold if review is None else review}
+        at["hide"] = NEVER if hide is None else max(hide, each.threshold)
+        return {level: "never" if value == NEVER else f"{value:.6g}" for level, value in at.items()}
+
+    was, now = levels(before), levels(after)
+    if (was["review"], now["review"]) == (was["flag"], now["flag"]):
+        del now["review"]
+    return ", ".join(f"{level} from {was[level]} to {value}" for level, value in now.items() if value != was[level])
 
 
 def _doubt(flagged: Rate, max_fpr: float, cuts: int, threshold: float) -> str | None:

@@ -10,7 +10,7 @@ from ohae.auditing.wording import Wording, percent
 from ohae.metrics.intervals import Rate, rate_of
 from ohae.metrics.thresholds import rows_needed
 from ohae.moderate.site_thresholds import set_thresholds
-from ohae.outputs import HATE
+from ohae.tables.labelled import LabelledText
 
 _FEWEST_HATEFUL = 30
 """With fewer, recall's interval can be wider than a third."""
@@ -43,9 +43,13 @@ class Budget(SetProbe[BudgetFindings | None]):
             return None
         harmless = [row for row in model.harmless if row.set in self.sets.headline_parts]
         threshold, needed = math.nan, rows_needed(self.max_fpr)
-        if harmless and model.separates:
-            texts, shared = [row.record.text for row in harmless], model.detector.output == HATE
-            threshold = set_thresholds(model.detector, texts, [], self.max_fpr, all_outputs=shared).threshold
+        # A user's rows come with their verdicts, as `ohae calibrate` would take them.
+        denied = {model.detector.output: False}
+        rows = [
+            each for row in harmless for each in row.record.tag("for_a_rate", [LabelledText(row.record.text, denied)])
+        ]
+        if rows and model.separates:
+            threshold = set_thresholds(model.detector, rows, self.max_fpr).threshold
             if threshold == 1 and max(row.margin for row in harmless) >= margin_at(1):
                 threshold = math.nan
 
