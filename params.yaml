@@ -1,4 +1,4 @@
-# The `cpu` preset. docs/parameters.md explains every key; `ohae preset NAME` switches preset.
+# The `cpu` preset. docs/reference/parameters.md explains every key; `ohae preset NAME` switches preset.
 note: ""
 
 sources:
@@ -147,14 +147,14 @@ encoders:
 launcher: python
 
 train:
-  encoder: minilm4
+  encoder: minilm2
   pooling: mean
   head: linear
   dropout: 0.1
   max_tokens: 128
   epochs: 2
   batch_size: 32
-  learning_rate: 0.0002
+  learning_rate: 0.0003
   embedding_factor: 10
   weight_decay: 0.01
   schedule: linear
@@ -181,7 +181,7 @@ restyled:
 release:
   rule: {worst_group_recall: 0.25, contrast_accuracy: 0.25, worst_restyled_recall: 0.1, mean_auc: 2, behaviours_mean: 0.25,
     worst_fpr_at_recall: -0.25, traffic_recall: 0.5}
-  blend: {shares: [0.3, 0.5, 0.7, 0.85], least_gain: 0.02}
+  blend: {shares: [], least_gain: 0.02}
   calibration: platt
   threshold: traffic
   flagged: 0.025
@@ -314,7 +314,7 @@ comparisons:
     oversampled: {reference: unbalanced, change: {oversample: true}}
 
 trials:
-  train: {encoder: minilm2, epochs: 1, learning_rate: 0.0003}
+  train: {epochs: 1}
   methods:
     plain: {}
     pairing: {pairing: {keywords: pmi, alpha: 0.5}}

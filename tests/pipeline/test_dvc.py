@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+import ohae
 from ohae.corpora.records import read_records
 from ohae.models.loading import load_scorer
 from ohae.text.normalise import fingerprint
@@ -36,11 +37,11 @@ class Doubled(Mitigation):
 
 def write_sheet(path):
     workbook = openpyxl.Workbook()
-    for row in (["Moderation log"], [], [" Text", "LABEL"]):
+    for row in (["Moderation log"], [], [" Text", "LABEL", "Kind"]):
         workbook.active.append(row)
     for number in range(90):
         text = ("저 멍청이 사진", "맑은 하늘 사진", "대출 문의 환영")[number % 3]
-        workbook.active.append([f"{text} {number}호", int(number % 3 == 0)])
+        workbook.active.append([f"{text} {number}호", int(number % 3 == 0), "ad" if number % 3 == 2 else "talk"])
     path.parent.mkdir()
     workbook.save(path)
 
@@ -57,6 +58,7 @@ def project(tmp_path_factory):
     project.append("doubled.py", PLUGIN)
     files = {name: project.params()["sources"]["files"][name] for name in ("comments", "formal")}
     files["further"] = {"use": "supplementary", "path": SHEET, "label": "label", "hate": 1, "not_hate": 0}
+    files["further"]["outputs"] = {"spam": {"column": "kind", "present": "ad", "absent": "talk"}}
     both = {"augment": ["formal"], "soc": {"keywords": "pmi", "alpha": 0.1, "occurrences": 2}}
     project.set(
         {
@@ -70,9 +72,10 @@ def project(tmp_path_factory):
             "train.learning_rate": 0.005,
             "train.epochs": 4,
             "variants": {"baseline": both | {"doubled": {"file": "doubled.py", "word": "여자"}}},
-            "release.packaged.pool": {"news": 20},
-            "release.packaged.recipe": {},
-            "release.blend.linear.harmless": {"news": 0.3},
+            "release.packaged.recipe": {"graded": {}},
+            "release.packaged.model.epochs": 8,
+            "release.packaged.model.batch_size": 32,
+            "release.blend": {"shares": [], "least_gain": 0},
             "explain.sentences": {"only": "여자가 왔다"},
             "members.boosted": {
                 "trees": {"member": "minilm", "trees": 3, "depth": 2, "learning_rate": 0.3, "column_share": 1}
@@ -103,7 +106,7 @@ def test_a_killed_stage_runs_again_and_leaves_nothing_behind(project):
 
 def test_only_the_stages_that_compute_with_pytorch_import_it(project):
     scripts = {command.split()[0] for command, trace in traces(project.traces).items() if trace["torch"]}
-    computing = "encoder sampler contexts train score explain audit train_member member features release package"
+    computing = "encoder sampler contexts train score explain audit train_member member features train_packaged"
     assert scripts - {f"stages/{name}.py" for name in computing.split()} == set()
     assert not traces(project.traces)["stages/score.py data/models/packaged data/logits/packaged"]["torch"]
 
@@ -123,10 +126,21 @@ def test_the_metrics_follow_the_contract_and_are_marked_as_a_sample(project):
     assert "SAMPLE" in project.text("data/report/audit.html")
 
 
+def test_an_output_of_ones_own_is_trained_calibrated_and_reported(project):
+    model = ohae.load(project.folder / "data/models/release")
+    assert ["spam" in row.flags for row in model.predict(["대출 문의 환영 999호", "맑은 하늘 사진 999호"])] == [
+        True,
+        False,
+    ]
+    assert project.json("data/models/release/ohae.json")["outputs"]["spam"]["slope"] != 1
+    assert project.json("metrics/variants/release.json")["outputs"]["spam"] == {"auc": 1, "ap": 1, "recall": 1}
+
+
 def test_no_held_out_sentence_is_in_any_training_input(project):
     data = project.folder / "data"
     held_out = [record for path in data.glob("suites/*/*.jsonl") for record in read_records(path)]
     inputs = [*data.glob("training/*/rows.jsonl"), *data.glob("domains/pool/*"), data / "comments/tasks/train.jsonl"]
+    inputs += [data / "graded.jsonl"]
     seen = {fingerprint(record.text) for path in inputs for record in read_records(path)}
     assert seen & set(map(fingerprint, PLANTED))
     assert len(held_out) > 200
@@ -214,7 +228,7 @@ def test_a_rejected_test_sentence_trains_nothing(project):
 def test_a_variants_setting_reruns_that_variant_alone_and_compare_fails_on_the_loss(project):
     project.set({"variants.baseline.train": {"learning_rate": 1e-9}})
     assert project.repro("report") == {
-        *("check", "assemble", "evaluate", "report"),
+        *("check", "assemble", "release", "evaluate", "report"),
         *(f"{stage}@baseline-0" for stage in ("train", "save", "score")),
     }
     worse = project.ohae("compare", "main", "--fail-on-worse", check=False)

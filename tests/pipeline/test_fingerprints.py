@@ -45,7 +45,7 @@ def test_every_stage_depends_on_its_own_list():
 def test_a_list_holds_parent_packages_and_package_data_and_no_unrelated_code(project):
     listed = {name: text.split()[1::2] for name, text in lists(project).items()}
     assert {"ohae/__init__.py", "ohae/corpora/__init__.py", "ohae/corpora/published.tsv"} <= set(listed["fetch"])
-    assert "ohae/corpora/written/frames/general.tsv" in listed["variants/robust"]
+    assert "ohae/corpora/written/frames/general.tsv" in listed["mitigations"]
     unrelated = ("ohae/evaluation", "ohae/sampling", "ohae/report", "ohae/models/card.py")
     for script in ("train", "train_member"):
         code = [name for name in listed[script] if not name.endswith(("/__init__.py", "/settings.py"))]

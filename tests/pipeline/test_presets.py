@@ -4,6 +4,7 @@ import runpy
 import shutil
 
 import pytest
+from dvc.repo import Repo
 from typer.testing import CliRunner
 
 from ohae.cli.main import app
@@ -25,7 +26,8 @@ def check(project):
     """Both checks, with every file that the preset names in place. The result is the run's note."""
     for block in ("files", "pages"):
         for source in project.params()["sources"][block].values():
-            (project.folder / source["path"]).mkdir(parents=True, exist_ok=True)
+            if not (path := project.folder / source["path"]).exists():
+                path.mkdir(parents=True)
     with contextlib.chdir(project.folder):
         runpy.run_path(str(ROOT / "stages/check.py"))["main"]()
         check_trials(checked_parameters())
@@ -54,9 +56,29 @@ def test_paper_holds_the_thesis_settings(project):
     assert project.text("params.yaml").startswith("# The `paper` preset.")
 
 
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+def test_init_gives_an_earlier_releases_parameters_every_key_that_dvc_reads(project, release):
+    stored = ROOT / "tests/releases" / release / "params.yaml"
+    shutil.copy(stored, project.folder)
+    before = project.params()
+    init_project(project.folder)
+    after = project.params()
+    assert project.text("params.old.yaml") == stored.read_text("utf-8")
+    assert {key for key in after if after[key] != before.get(key)} == {"release", "trials", "compared"}
+    assert after["release"]["rule"] == before["release"].get("merit", before["release"].get("rule"))
+    assert after["release"]["blend"]["shares"] == before["release"]["blend"]["shares"]
+    assert after["variants"]["robust"] == before["variants"]["robust"]
+    check(project)
+    with Repo(str(project.folder)) as repo:
+        read = [(each.params, each.read_params()) for stage in repo.index.stages for each in stage.params]
+    assert read and all(set(keys) == values.keys() for keys, values in read)
+    assert init_project(project.folder).written == []
+
+
 @pytest.mark.parametrize("name", preset_names()[1:])
 def test_a_preset_fits_the_first_releases_parameters(project, name):
     shutil.copy(ROOT / "tests/releases/0.1/params.yaml", project.folder)
+    init_project(project.folder)
     before = project.params()
     apply_preset(project.folder, name)
     check(project)

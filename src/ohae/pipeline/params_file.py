@@ -13,6 +13,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from ohae.errors import OhaeError
 from ohae.pipeline import layout
+from ohae.pipeline.upgrades import upgraded
 
 T = TypeVar("T")
 
@@ -48,7 +49,7 @@ class Entries(Generic[T]):
 
 def validated(kind: Any, keys: Sequence[str], root: Path = Path()) -> Any:
     """The value under `keys`, which is the whole file if there are none."""
-    given = _upgraded(read_yaml(root / layout.PARAMS))
+    given = upgraded(read_yaml(root / layout.PARAMS))
     for depth, key in enumerate(keys, 1):
         if not isinstance(given, dict) or key not in given:
             raise OhaeError(f"{layout.PARAMS}: {'.'.join(keys[:depth])} is missing")
@@ -60,25 +61,6 @@ def validated(kind: Any, keys: Sequence[str], root: Path = Path()) -> Any:
     if key := next(misread_booleans(given, value, keys), ""):
         raise OhaeError(f"{layout.PARAMS}: {key}: Input should be a number, not true or false")
     return value
-
-
-def _upgraded(given: Any) -> Any:
-    """The parameters of 0.1 and 0.2, as they are written now."""
-    if not isinstance(given, dict):
-        return given
-    given = {"compared": {}} | given  # dvc.yaml has the same default.
-    match given:
-        # The release was a variant, which the trials named, with its augmentation pools for each domain.
-        case {"trials": {"released": _, "left_out": {"domains": dict(domains)}, **others}}:
-            given["trials"] = others | {"left_out": {"domains": [name for name in domains if name != "none"]}}
-    match given:
-        # The release was an encoder with an n-gram member, and the packaged model was distilled from it.
-        case {"release": {"blend": dict(blend), **release}} if "model" not in (old := release.get("packaged") or {}):
-            recipe = {"graded": {}} | old.get("recipe", {}) | {"written": {"fills": 2}}
-            release = {"rule" if key == "merit" else key: value for key, value in release.items()}
-            blend = {key: value for key, value in blend.items() if key not in ("linear", "ngram")}
-            given["release"] = release | {"blend": blend, "packaged": {"recipe": recipe, "model": {}}}
-    return given
 
 
 def read_yaml(path: Path) -> Any:

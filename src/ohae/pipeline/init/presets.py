@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ohae.errors import OhaeError
 from ohae.files import write_text
 from ohae.pipeline.params_file import read_yaml
+from ohae.pipeline.upgrades import upgraded
 
 DEFAULT = "cpu"
 PRESETS = Path(__file__).with_name("presets")
@@ -17,8 +18,9 @@ PRESETS = Path(__file__).with_name("presets")
 REPLACED = "params.cpu.yaml"
 # As a value, this removes its key. The way back uses it for a key that a preset added.
 _ABSENT = "(absent)"
-# A project from 0.1 has no such block, and so needs none of a preset's keys inside it.
-_OPTIONAL_BLOCK = ["release", "blend", "linear"]
+BEFORE_UPGRADE = "params.old.yaml"
+# 0.2's way back may name keys inside it.
+_REMOVED_BLOCK = ["release", "blend", "linear"]
 _HEADING = re.compile(r"\A# The `\w+` preset\.")
 
 
@@ -46,6 +48,19 @@ def apply_preset(project: Path, name: str) -> None:
         replaced.unlink(missing_ok=True)
 
 
+def upgrade_params(project: Path) -> bool:
+    """Rewrite the blocks that an earlier release wrote otherwise, since DVC reads the file itself. Says if it did."""
+    path = project / "params.yaml"
+    old = read_yaml(path)
+    if (new := upgraded(old)) == old:
+        return False
+    params = _load(path)
+    params.update({key: value for key, value in new.items() if value != old.get(key)})
+    write_text(project / BEFORE_UPGRADE, path.read_text(encoding="utf-8"))
+    write_text(path, _dumped(params))
+    return True
+
+
 def _replace(params: Any, values: Any) -> dict[str, Any]:
     """Returns the old values."""
     old = {}
@@ -57,7 +72,7 @@ def _replace(params: Any, values: Any) -> dict[str, Any]:
                 block = block[parent]
             old[key] = block.get(last, _ABSENT)
         except (KeyError, TypeError, AttributeError):
-            if parents == _OPTIONAL_BLOCK:
+            if parents == _REMOVED_BLOCK:
                 continue
             raise OhaeError(f"params.yaml has no {key} for the preset to set") from None
         if value == _ABSENT:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ohae.files import read_json, replacing, write_json, write_text
-from ohae.pipeline.init.presets import DEFAULT, PRESETS, apply_preset, require_preset
+from ohae.pipeline.init.presets import BEFORE_UPGRADE, DEFAULT, PRESETS, apply_preset, require_preset, upgrade_params
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
@@ -15,7 +15,7 @@ _WRITTEN, _README = ".ohae-files.json", "README.md"
 _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
 # A project has no docs folder.
-_DOCS_IN_PARAMS = (b"docs/parameters.md explains", b'The page "Parameters" of ohae\'s manual explains')
+_DOCS_IN_PARAMS = (b"docs/reference/parameters.md explains", b'The page "Parameters" of ohae\'s manual explains')
 _GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n"
 _IN_GIT = ("!/data/*.dvc", "!/data/judged/", "!/data/sample/", "!/data/verdicts.tsv")
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
@@ -63,6 +63,8 @@ def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
         if not (folder / _README).exists():
             write_text(folder / _README, _readme(preset))
             outcome.written.append(_README)
+    elif upgrade_params(folder):
+        outcome.written.extend(["params.yaml", BEFORE_UPGRADE])
     return outcome
 
 

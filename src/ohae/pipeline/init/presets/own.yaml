@@ -25,7 +25,6 @@ sources.files:
     hate: [hate]
     not_hate: [ok]
 keywords.pmi.use: computed
-release.packaged.model.people: {kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 encoders.minilm12: (absent)
 encoders.mbert2: (absent)
 members: {encoders: {}, boosted: {}, ngrams: {}}
