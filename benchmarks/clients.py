@@ -1,27 +1,21 @@
 """What each moderation client holds back with its default settings, on KOTE's test comments and our labels for them."""
 
-import csv
-import hashlib
-import unicodedata
-from collections.abc import Callable
-from importlib.resources import files
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ohae
 from benchmarks.harness import Result
-from ohae.corpora.download import PinnedFile, download
-from ohae.outputs import TOXIC, labels_from
+from ohae.corpora.labels import with_grades
+from ohae.corpora.published import fetch
+from ohae.corpora.sets.traffic import is_harmless
+from ohae.files import write_text
+from ohae.outputs import TOXIC
 from ohae.serve.mapping import OutputMapping, score_of
 from ohae.serve.moderations import is_flagged
 
-_KOTE_TEST = PinnedFile(
-    "searle-j/KOTE",
-    "cafd2c3f54a6f4b25ac74eaa02a2e76c3ef8c977",
-    "test.tsv",
-    "8d8e11c5adf374f552cfbe6f2d7b9967e7335cc86c205beeefb6fd8c6ed9deb0",
-)
-_LABELS = files("ohae.corpora") / "labels" / "kote_test.tsv"
+_GUIDE = Path(__file__).parents[1] / "docs/how-to/serving.md"
 # The attributes that each asks for, and the score past which it acts.
 _PERSPECTIVE = {
     "coral": (["TOXICITY"], 0.8),
@@ -31,13 +25,13 @@ _PERSPECTIVE = {
 
 
 def benchmark() -> Result:
-    with TemporaryDirectory() as cache, _LABELS.open(encoding="utf-8") as file:
-        labels = {row["id"]: row["label"] for row in csv.DictReader(file, delimiter="\t")}
-        lines = download(_KOTE_TEST, Path(cache)).read_text(encoding="utf-8").splitlines()
-    texts = {_id_of(row[1]): row[1] for row in csv.reader(lines, delimiter="\t")}
+    with TemporaryDirectory() as cache:
+        records = with_grades(
+            {each.text: each for each in fetch("kote", Path(cache)) if each.tags["split"] == "test"}.values()
+        )
     model = ohae.load()
-    toxic = model.predict(texts[id] for id, label in labels.items() if labels_from(label).get(TOXIC))
-    harmless = model.predict(texts[id] for id, label in labels.items() if label[0] <= "2" and not label[2:])
+    toxic = model.predict(each.text for each in records if each.labels.get(TOXIC))
+    harmless = model.predict(each.text for each in records if is_harmless(each))
     answering = OutputMapping.of(model.thresholds).attributes
 
     def rates(acts: Callable[[ohae.Prediction], bool]) -> dict[str, float]:
@@ -50,6 +44,7 @@ def benchmark() -> Result:
         return lambda row: is_answered and any(score_of(row, answering[name]) > threshold for name in attributes)
 
     clients = {name: rates(past(*asked)) for name, asked in _PERSPECTIVE.items()} | {"openai": rates(is_flagged)}
+    _fill_in_guide(clients)
     worst, own = min(each["recall"] for each in clients.values()), rates(lambda row: bool(row.flags))["recall"]
     return {
         "ratio": worst / own,
@@ -63,6 +58,10 @@ def benchmark() -> Result:
     }
 
 
-def _id_of(text: str) -> str:
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
-    return hashlib.sha256(letters.encode()).hexdigest()[:16]
+def _fill_in_guide(clients: Mapping[str, Mapping[str, float]]) -> None:
+    """The last two cells of the row that starts with each client's name."""
+    guide = _GUIDE.read_text(encoding="utf-8")
+    for name, rates in clients.items():
+        cells = f"| {rates['recall']:.0%} | {rates['false_alarms']:.1%} |"
+        guide = re.sub(rf"(?im)^(\| {name}.*)\|[^|\n]*\|[^|\n]*\|$", rf"\1{cells}", guide)
+    write_text(_GUIDE, guide)

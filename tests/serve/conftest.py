@@ -1,6 +1,5 @@
 import socket
 import threading
-import time
 
 import httpx
 import pytest
@@ -12,7 +11,7 @@ from ohae.serve.limits import Limits
 from ohae.serve.loaded import Loaded
 from ohae.serve.server import listening, uvicorn_config
 from ohae.serve.service import Service
-from support.serving import WordWeights
+from support.serving import WordWeights, wait_until
 
 POLICY = """
 [chat]
@@ -49,10 +48,7 @@ class Served:
         return float(values.get(name, 0))
 
     def wait_for(self, name, value):
-        deadline = time.monotonic() + 60
-        while self.metric(name) != value:
-            assert time.monotonic() < deadline, f"{name} never became {value}"
-            time.sleep(0.01)
+        wait_until(lambda: self.metric(name) == value)
 
     def send(self, path, content, length=None):
         """A connection on which a request has gone out, and nothing has been read."""

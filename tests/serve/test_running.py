@@ -3,14 +3,13 @@
 import json
 import logging
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import ohae
 from ohae.serve.turns import SLICE_CHARACTERS
-from support.serving import WordWeights, logistic
+from support.serving import WordWeights, logistic, wait_until
 
 PREDICT, ANALYZE, MODERATE = "/v1/predict", "/v1alpha1/comments:analyze", "/v1/moderations"
 ERROR_KEYS = {
@@ -125,13 +124,6 @@ HEAVY = {
     "a file": ("/v1/triage?name=a.txt", "\n".join(map(long_text, range(20))).encode()),
     "a file in steps": ("/v1/triage/steps?name=a.txt", "\n".join(map(long_text, range(20))).encode()),
 }
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 @pytest.mark.parametrize("name", HEAVY)

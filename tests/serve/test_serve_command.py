@@ -23,6 +23,7 @@ from ohae.serve import server
 from ohae.serve.limits import Limits
 from ohae.serve.loaded import Sources
 from support.hashed import random_hashed
+from support.serving import wait_until
 
 KEY, COMMENT = "k3y-never-logged", "아무도 모르는 댓글"
 _NOT_IN_SLIM = "torch transformers scipy sklearn konlpy kss pyarrow matplotlib dvc jinja2 pandas requests".split()
@@ -36,13 +37,6 @@ def model(tmp_path_factory):
 
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM or SIGHUP")
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 class Command:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 
 import numpy as np
 
@@ -27,6 +28,13 @@ BIAS = -3
 
 def logistic(weight=0):
     return 1 / (1 + math.exp(-BIAS - weight))
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 class WordWeights:

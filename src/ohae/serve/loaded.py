@@ -43,16 +43,17 @@ class Sources:
         policy = read_policy(self.policy) if self.policy else None
         detector = open_detector(self.model, self.hate_labels, self.task, self.quantise)
         shadow = open_detector(self.shadow, task=self.task) if self.shadow else None
-        for each in filter(None, [detector, shadow]):
-            # A damaged model fails here, and the first request finds everything loaded.
-            Model(each).predict(_GREETING, threshold=0, mask=True)
         # A Hugging Face classifier has no manifest, but other weights give another score.
         version = [detector.version or _digest(detector.margins([_GREETING]).round(3).tolist())]
         if policy:
             version.append(policy.version)
         if (options := (self.hate_labels, self.task, self.threshold, self.quantise)) != ((), None, None, False):
             version.append(_digest(options))
-        return Loaded(detector, "+".join(version), policy, self.surface, self.threshold, shadow, self.pairs)
+        loaded = Loaded(detector, "+".join(version), policy, self.surface, self.threshold, shadow, self.pairs)
+        for each in [*loaded.detectors.values(), *loaded.shadows.values()]:
+            # A damaged model fails here, and the first request finds everything loaded and every list compiled.
+            Model(each).predict(_GREETING, threshold=0, mask=True)
+        return loaded
 
 
 class Loaded:
