@@ -1,28 +1,20 @@
 """Writing a model's logits. Everything after this reads logits, not models."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from ohae.corpora.records import Record, read_records
 from ohae.models.loading import load_scorer
-from ohae.models.saved import MANIFEST, read_manifest
+from ohae.models.saved import read_manifest
 from ohae.models.scores import Scores
 from ohae.pipeline import layout
 
 Scoring = Callable[[Sequence[Record]], Scores]
 
 
-def saved_model(folder: Path, quickly: bool = True) -> Scoring:
-    """With `quickly`, an encoder runs in bf16 where that is quicker, which moves a logit by a few hundredths."""
+def saved_model(folder: Path) -> Scoring:
     scorer, calibration = load_scorer(folder), read_manifest(folder).outputs
-    has_encoder = any(read_manifest(path.parent).kind == "encoder" for path in folder.rglob(MANIFEST))
-
-    def score(records: Sequence[Record]) -> Scores:
-        with _mixed_precision() if quickly and has_encoder else nullcontext():
-            return Scores.of(scorer, records, calibration)
-
-    return score
+    return lambda records: Scores.of(scorer, records, calibration)
 
 
 def set_files(part: str, whole: bool = False) -> dict[str, Path]:
@@ -38,13 +30,7 @@ def write_logits(score: Scoring, logits: Path, whole: bool = False) -> None:
 
 
 def write_member_logits(model: Path, logits: Path, splits: Sequence[str] = ("valid", "dev", "test")) -> None:
-    """On BEEP!'s own tasks, and at full precision, so that a saved ensemble breaks ties as its weight search did."""
-    score = saved_model(model, quickly=False)
+    """On BEEP!'s own tasks."""
+    score = saved_model(model)
     for split in splits:
         score(read_records(layout.task_comments(split))).save(logits / f"{split}.json")
-
-
-def _mixed_precision() -> AbstractContextManager[object]:
-    from ohae.models.encoder.inference import best_device, mixed_precision
-
-    return mixed_precision(best_device())
