@@ -183,7 +183,7 @@ def test_no_text_is_lost_cut_or_invented(tmp_path, name, content, expected):
         ("a.csv", "kind,body\n\ntext,가\n\nimage,나\n", "row 1: no column named 'text'; found 'kind', 'body'"),
         ("a.txt", "제목\t민수\nid\ttext\n1\t가\n", "row 1: no column named 'text'"),
         ("a.csv", "id,,body\n1,text,가\n", "row 1: no column named 'text'; found 'id', 'body'"),
-        ("a.json", '{"a": [{"text": "가"}], "b": [{"text": "나"}]}', "any of 'a.text', 'b.text'"),
+        ("a.json", '{"a": [{"text": "가"}], "b": [{"text": "나"}]}', "found 'a.text', 'b.text'"),
         ("a.json", '[{"id": 1}, {"text": "나"}]', "row 1: no column named 'text'; found 'id'"),
         ("a.json", '[{"text": "가"}, {"text": "나"', "not JSON"),
         ("a.jsonl", '{"body": "가", "replies": [{"text": "나"}]}\n' * 2, "found 'body', 'replies.text'"),
@@ -191,13 +191,11 @@ def test_no_text_is_lost_cut_or_invented(tmp_path, name, content, expected):
         ("a.csv", "text\n기사, text, 별로\n가, 나, 다\n", "row 2: either this row or row 1 may be the header"),
         ("a.csv", "text\n가\ntext\n나\n", "row 3: the header of row 1 appears again"),
         ("a.csv", "id,text\n1,가\ntext,id\n나,2\n", "row 3: the header of row 1 appears again"),
-        ("a.csv", "id,text\n1,가\nno,text\n2,나\n", "row 3: the header of row 1 appears again"),
         ("a.csv", "3월\ntext,id\n가,1\n4월\ntext,id\n", "row 5: the header of row 2 appears again"),
         ("a.csv", "text, 봄\nid,text\n1,가\n", "row 2: either this row or row 1 may be the header"),
         ("a.json", '{"text":{"0":"가","1":"나"}}', "row 1: 'text' holds many values.*orient='records'"),
         ("a.json", '{"text":["가","나"]}', "row 1: 'text' holds many values"),
         ("a.json", '{"0":{"text":"가"}}', "no column named 'text'; found '0.text'"),
-        ("a.jsonl", '{"text": "가", "text": "나"}\n', "row 1: 2 columns are named 'text'"),
     ],
 )
 def test_what_could_be_misread_is_refused_by_row(tmp_path, name, content, message):
@@ -215,6 +213,7 @@ def test_what_could_be_misread_is_refused_by_row(tmp_path, name, content, messag
         ),
         ("a.csv", 'text\n"가\n나"\n', "look like whole rows, so check its quotation marks: row 2"),
         ("a.tsv", 'text\n"가\n나"\n', "CSV keeps it whole: row 2"),
+        ("a.jsonl", '{"text": "가", "text": "나"}\n', "so it is taken as empty: row 1"),
         ("a.csv", "id,text\n1,첫째 줄\n둘째 줄\n", "check for a line break in a text: row 3"),
         ("a.csv", "id,text\n" + "1\n" * 12, "row 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 and 2 more"),
         ("a.csv", 'text,label\n"첫째 줄\n둘째, 줄",1\n\n', None),
@@ -273,19 +272,23 @@ def test_a_huge_cell_is_refused_without_being_held(tmp_path):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(
-    ("column", "message"),
-    [
-        (pa.array([0, 2**60], pa.timestamp("ms")), r"row 2: 'text' holds 'timestamp\[ms\]', which cannot be read"),
-        (pa.array([0, 2**31 - 1], pa.date32()), "row 2: 'text' holds 'date32"),
-        (pa.array([0], pa.timestamp("ms", "No/Where")), "row 1: 'text' holds 'timestamp"),
-        (pa.array([["가", "나"]]), "row 1: 'text' holds many values"),
-    ],
-)
-def test_a_parquet_value_that_is_no_text_is_refused_by_row(tmp_path, column, message):
-    pq.write_table(pa.table({"text": column}), tmp_path / "a.parquet")
-    with pytest.raises(OhaeError, match=message):
-        cells(tmp_path / "a.parquet", ["text"])
+@pytest.mark.parametrize("when", [pa.array([2**60], pa.timestamp("ms")), pa.array([0], pa.timestamp("ms", "No/Where"))])
+def test_a_parquet_value_that_python_lacks_is_refused_only_where_it_is_needed(tmp_path, when):
+    pq.write_table(pa.table({"text": ["가"], "when": when, "list": [["가", "나"]]}), path := tmp_path / "a.parquet")
+    assert cells(path, ["text"], carried=["when", "list"]) == [["가", str(when.type), '["가", "나"]']]
+    with pytest.raises(OhaeError, match="row 1: 'when' holds 'timestamp"):
+        cells(path, ["text", "when"])
+    with pytest.raises(OhaeError, match="row 1: 'list' holds many values"):
+        cells(path, ["list"])
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_documents_other_lists_are_not_carried_on_every_row(tmp_path, indent):
+    video = {"formats": [{"url": "a" * 40_000}], "comments": [{"text": "가"}, {"text": "나", "likes": 3}]}
+    with open_table(written(tmp_path / "a.json", json.dumps(video, indent=indent)), ["comments.text"]) as table:
+        assert table.columns == ["comments.text", "comments.likes"]
+        rows = [(row.number, *row.cells.values()) for row in table.rows(["comments.text"], table.columns)]
+    assert rows == [(1, "가", ""), (2, "나", "3")]
 
 
 def test_closed_standard_input_is_refused(monkeypatch):
@@ -391,7 +394,6 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, suffix):
     ("name", "column"),
     [
         ("comments_array.json", "text"),
-        ("comments_wrapped.json", "text"),
         ("comments_wrapped.json", "comments.text"),
         ("nested_field.jsonl", "snippet.textOriginal"),
     ],

@@ -15,10 +15,9 @@ from ohae.errors import OhaeError
 from ohae.outputs import HATE, NOT_HATE, with_implied
 from ohae.settings import Name, Settings
 from ohae.tables import TEXT, Format, read_table
-from ohae.tables.cells import fold_label
 from ohae.tables.labelled import LabelledLayout, document_of, parsed, with_texts
 from ohae.tables.problems import RowWarnings, quote
-from ohae.tables.verdicts import HARMLESS
+from ohae.tables.verdicts import HARMLESS, fold_label
 from ohae.text.normalise import normalise
 
 _LABELS = "labels"

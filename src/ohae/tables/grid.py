@@ -12,7 +12,7 @@ MAX_HEADER_ROW = 50
 _NUMBER_OR_DATE = re.compile(r"\d[\d\s.:/년월일-]*")
 
 Cells = tuple[int, Sequence[object]]
-"""A row's number and its cells."""
+"""A row's number and its cells. A table without a header has the numbers of its columns as row 0."""
 
 
 def find_header(top: Sequence[Cells], columns: Sequence[str]) -> Cells:
@@ -59,44 +59,24 @@ def _fills(row: Cells, places: Sequence[int]) -> bool:
     return set(places[1:] or places) <= set(_places(row))
 
 
-def numbered(width: int) -> Cells:
-    """What stands for the header of a table that has none."""
-    return 0, range(1, width + 1)
-
-
-def under(header: Cells, rows: Iterable[Cells], columns: Sequence[str]) -> Contents:
-    """The table that `rows` make under this header. The first of `columns` holds the texts."""
+def under(header: Cells, rows: Iterable[Cells]) -> Contents:
     if not (places := _places(header)):
         raise TableError("empty")
     names = [as_text(cell) for cell in header[1]][: places[-1] + 1]
-    return Contents(names, _data(header[0], names, rows, columns[0] if columns else ""), header[0] or None)
+    return Contents(names, _data(header[0], names, rows), header[0] or None)
 
 
-def _data(header_row: int, names: Sequence[str], rows: Iterable[Cells], text_column: str) -> Iterator[Fields]:
-    keys, headings = distinct(names), _plain(names)
-    text_place = next((place for place, name in enumerate(names) if fold(name) == fold(text_column)), 0)
-    one_column, previous = len(filled(names)) == 1 and header_row > 0, header_row
+def _data(header_row: int, names: Sequence[str], rows: Iterable[Cells]) -> Iterator[Fields]:
+    keys, headings = distinct(names), [name.strip().casefold() for name in filled(names)]
+    one_column, previous = len(headings) == 1 and header_row > 0, header_row
     for number, cells in rows:
-        if one_column:
-            # Here a blank row is an empty text, and a workbook does not store it.
-            yield from ((blank, {}) for blank in range(previous + 1, number))
-            previous = number
-        elif not any(as_text(cell).strip() for cell in cells):
-            continue
-        text = as_text(cells[text_place]).strip().casefold() if text_place < len(cells) else ""
-        if header_row and text in headings and _is_header(_plain(cells), headings, names[text_place]):
+        plain = [cell.strip().casefold() for cell in filled(cells)]
+        if header_row and len(plain) == len(headings) and sorted(plain) == sorted(headings):
             # Joined exports repeat their header. Any other likeness may be a text, follow a title or move the columns.
-            if _plain(cells) == headings and header_row == 1 and not one_column:
-                continue
-            raise TableError("header_again", number, other_row=header_row)
-        yield number, dict(zip(keys, cells, strict=False))
-
-
-def _plain(cells: Iterable[object]) -> list[str]:
-    """To compare with the header. `fold` is too slow for every row of a file."""
-    return [cell.strip().casefold() for cell in filled(cells)]
-
-
-def _is_header(cells: Sequence[str], headings: Sequence[str], text_column: str) -> bool:
-    others = "".join(cell for cell in cells if cell not in headings)
-    return text_column.strip().casefold() in cells and not any(map(str.isdigit, others))
+            if plain != headings or header_row > 1 or one_column:
+                raise TableError("header_again", number, other_row=header_row)
+        elif one_column:  # Here a blank row is an empty text, and a workbook does not store it.
+            yield from ((blank, {}) for blank in range(previous + 1, number))
+            yield (previous := number), dict(zip(keys, cells, strict=False))
+        elif plain:
+            yield number, dict(zip(keys, cells, strict=False))

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ohae.errors import OhaeError
 from ohae.outputs import HATE, NOT_HATE, with_implied
-from ohae.tables.cells import TEXT, as_text, fold, fold_label, unguarded
+from ohae.tables.cells import TEXT, as_text, fold
 from ohae.tables.problems import RowWarnings, quote
 from ohae.tables.reader import Format, Row, Source, Table, open_table
 from ohae.tables.verdicts import (
@@ -24,8 +24,10 @@ from ohae.tables.verdicts import (
     VERDICT_COLUMNS,
     Verdicts,
     choices,
+    fold_label,
     in_korean,
 )
+from ohae.tables.writer import unguarded
 from ohae.text.normalise import fingerprint, normalise, text_id
 
 log = logging.getLogger(__name__)

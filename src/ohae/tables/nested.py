@@ -1,30 +1,24 @@
 """JSON and JSON Lines. A column is a dotted path, and each object of a list on the way to the texts is a row."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any
 
-from ohae.tables.cells import MAX_ROW_CHARACTERS, TEXT, Contents, Fields, fold, matching
-from ohae.tables.problems import TableError
+from ohae.tables.cells import MAX_ROW_CHARACTERS, TEXT, Contents, Fields, Unreadable, fold, matching
+from ohae.tables.problems import TableError, reported_as
 
-_CHUNK = 1 << 16
-_MOST_LISTED = 200
-
-_Events = Iterator[tuple[str, Any]]
-_folded = lru_cache(maxsize=4096)(fold)
+_CHUNK, _MOST_LISTED = 1 << 16, 200
+_END_MAP, _END_LIST = ("end_map", None), ("end_array", None)
+_Object = dict[str, Any]
 
 
-class Repeated(str):
-    """The last value of a key that an object has twice."""
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        fields = {}
-        for key, value in pairs:
-            fields[key] = Repeated(value) if key in fields else value
+def _object(pairs: Iterable[tuple[str, Any]]) -> _Object:
+    fields: _Object = {}
+    for key, value in pairs:
+        fields[key] = Unreadable(value) if key in fields else value
     return fields
 
 
@@ -32,175 +26,106 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False, object_pairs_hook=_object)
 
 
-def read_json(lines: Iterator[str], column: str | None) -> Contents:
-    """`lines` may hold a long line in pieces. With no `column`, the header has the paths of the first objects."""
-    top = _through_next_text(lines)
-    first = _parsed(top[-1]) if top else None
-    is_lines = not top or (first is not None and column is not None and _has(first, column))
-    if first is not None and not is_lines:
-        # One line alone may be a whole document that was saved without line breaks.
-        top += (more := _through_next_text(lines))
-        is_lines = bool("".join(more).strip())
-    lines = chain(top, lines)
-    if column is None:
-        found = (("", each) for _, each in _lines(lines)) if is_lines else _document(lines)
-        return Contents(_listed(islice(found, 10_000)), iter(()))
-    if is_lines:
-        rows: Iterator[Fields] = ((number, row) for number, each in _lines(lines) for row in _rows(each, column))
-        if first is not None and not _has(first, column):
-            raise TableError("no_column", 1, column=column, columns=_listed([("", first)]))
-    else:
-        rows = enumerate((row for each in _holding(_document(lines), column) for row in _rows(each, column)), start=1)
-    head = list(islice(rows, 1))
-    return Contents(
-        list(head[0][1]) if head else [column], chain(head, rows), head[0][0] if head else None, ragged=True
-    )
+def read_json(lines: Iterator[str], wanted: Sequence[str]) -> Contents:
+    """The first of `wanted` holds the texts. With none, the header has the paths in the first objects."""
+    numbered = ((number, line) for number, line in enumerate(lines, start=1) if not line.isspace())
+    top = list(islice(numbered, 1))
+    first = _parsed(top[0][1]) if top else {}
+    # One line alone may be a whole document that was saved without line breaks.
+    is_row = not top or bool(wanted and matching([*(first or ()), *_paths(first, lists=False)], wanted[0]))
+    top += islice(numbered, first is not None and not is_row)
+    objects = _lines(chain(top, numbered)) if is_row or len(top) > 1 else _document(chain(top, numbered))
+    if not wanted:
+        paths = dict.fromkeys(path for _, each in islice(objects, 10_000) for path in _paths(each))
+        return Contents(list(paths)[:_MOST_LISTED], iter(()))
+    rows = _holding(objects, wanted)
+    at, fields = next(rows, (0, dict.fromkeys(wanted)))
+    return Contents(list(fields), chain([(at, fields)] if at else [], rows), at, ragged=True)
 
 
-def carried_columns(rows: Iterable[Fields], text_column: str) -> list[str]:
-    """Every row's keys, less those inside a value that does not hold the texts: such a value is carried whole."""
-    names: dict[str, None] = {}
-    for _, fields in rows:
-        whole = tuple(f"{key}." for key, value in fields.items() if isinstance(value, dict))
-        names.update({key: None for key in fields if key not in names and not key.startswith(whole)})
-    return list(names) or [text_column]
+def _parsed(line: str) -> _Object | None:
+    with suppress(ValueError, RecursionError):
+        if len(line) <= MAX_ROW_CHARACTERS and isinstance(value := _DECODER.decode(line.lstrip("\ufeff")), dict):
+            return value
+    return None
 
 
-def _through_next_text(lines: Iterator[str]) -> list[str]:
-    taken = []
-    for line in lines:
-        taken.append(line)
-        if line.strip():
-            break
-    return taken
-
-
-def _parsed(line: str) -> dict[str, Any] | None:
-    try:
-        value = _DECODER.decode(line) if len(line) <= MAX_ROW_CHARACTERS else None
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
-def _lines(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(lines, start=1):
+def _lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int | None, _Object]]:
+    for number, line in lines:
         if len(line) > MAX_ROW_CHARACTERS:
             raise TableError("long_row", number, limit=MAX_ROW_CHARACTERS)
-        if line := line.removeprefix("\ufeff").strip():
-            if (fields := _parsed(line)) is None:
-                raise TableError("bad_json", number, reason=f"{line[:40]!r} is not one whole object, as line 1 is")
-            yield number, fields
+        if (fields := _parsed(line)) is None:
+            raise TableError("bad_json", number, reason=f"{line[:40]!r} is not one whole object, as the first line is")
+        yield number, fields
 
 
-def _document(lines: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object of the outermost lists, with its list's path. What is left of an object around them follows."""
+def _document(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int | None, _Object]]:
+    """Each item of a list that is the document, with 0. In an object, each value and list item by path, with None."""
     import ijson  # type: ignore[import-untyped]
-
-    held = 0
 
     def chunks() -> Iterator[bytes]:
         nonlocal held
-        for line in lines:
-            for start in range(0, len(line), _CHUNK):
-                if (held := held + len(chunk := line[start : start + _CHUNK])) > MAX_ROW_CHARACTERS:
-                    raise TableError("long_row", limit=MAX_ROW_CHARACTERS)
-                yield chunk.encode()
+        for chunk in (line[at : at + _CHUNK] for _, line in lines for at in range(0, len(line), _CHUNK)):
+            if (held := held + len(chunk)) > MAX_ROW_CHARACTERS:
+                raise TableError("long_row", limit=MAX_ROW_CHARACTERS)
+            yield chunk.encode()
 
-    events: _Events = ijson.basic_parse(ijson.from_iter(chunks()), multiple_values=True)
-    try:
-        for event, _ in events:
-            if event == "start_array":
-                items = (_whole(*each, events) for each in iter(events.__next__, ("end_array", None)))
-                found = (("", item if isinstance(item, dict) else {TEXT: item}) for item in items)
-            elif event == "start_map":
-                rest: dict[str, Any] = {}
-                found = chain(_in_lists(events, "", rest), [("", rest)])  # type: ignore[assignment]
-            else:
-                raise ValueError("it holds a single value, and no object or list")
-            for each in found:
-                held = 0
-                yield each
-    except (ijson.JSONError, ValueError, ArithmeticError, RecursionError) as error:
-        raise TableError("bad_json", reason=" ".join(str(error).rstrip("^\n -").split())[:160]) from None
-
-
-def _in_lists(events: _Events, path: str, rest: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    for _, key in iter(events.__next__, ("end_map", None)):
-        event, value = next(events)
+    def whole(event: str, value: Any) -> Any:
         if event == "start_map":
-            rest[key] = {}
-            yield from _in_lists(events, f"{path}{key}.", rest[key])
-        elif event == "start_array":
-            for each in iter(events.__next__, ("end_array", None)):
-                if isinstance(item := _whole(*each, events), dict):
-                    yield f"{path}{key}.", item
-                else:
-                    rest.setdefault(key, []).append(item)
+            return _object([(key, whole(*next(events))) for _, key in iter(events.__next__, _END_MAP)])
+        return list(starmap(whole, iter(events.__next__, _END_LIST))) if event == "start_array" else value
+
+    def within(path: str, event: str, value: Any) -> Iterator[tuple[str, Any]]:
+        if event == "start_map":
+            for _, key in iter(events.__next__, _END_MAP):
+                yield from within(f"{path}.{key}" if path else key, *next(events))
         else:
-            rest[key] = value
+            items = iter(events.__next__, _END_LIST) if event == "start_array" else [(event, value)]
+            yield from ((path, whole(*each)) for each in items)
+
+    held, events = 0, ijson.basic_parse(ijson.from_iter(chunks()), multiple_values=True)
+    with reported_as("bad_json", ijson.JSONError, ValueError, ArithmeticError, RecursionError):
+        for path, item in (each for first in events for each in within("", *first)):
+            held = 0
+            yield (None, {path: item}) if path else (0, item if isinstance(item, dict) else {TEXT: item})
 
 
-def _whole(event: str, value: Any, events: _Events) -> Any:
-    if event == "start_map":
-        return _object([(key, _whole(*next(events), events)) for _, key in iter(events.__next__, ("end_map", None))])
-    if event == "start_array":
-        return [_whole(*each, events) for each in iter(events.__next__, ("end_array", None))]
-    return value
+def _holding(objects: Iterable[tuple[int | None, _Object]], wanted: Sequence[str]) -> Iterator[Fields]:
+    column, number, passed = wanted[0], 0, dict[str, None]()
+    for line, each in objects:
+        if line is None and not _leads_to(next(iter(each)), f"{column}."):
+            passed |= dict.fromkeys(_paths(each) if len(passed) < _MOST_LISTED else ())
+            continue
+        for row in _rows(each, wanted):
+            number = max(line or 0, number + 1)
+            if column not in row and not matching(row, column):
+                raise TableError("no_column", number, column=column, columns=list(dict.fromkeys(_paths(each))))
+            yield number, row
+    if passed and not number:
+        raise TableError("no_column", column=column, columns=list(passed))
 
 
-def _holding(found: Iterator[tuple[str, dict[str, Any]]], column: str) -> Iterator[dict[str, Any]]:
-    """The objects of the one list that has `column`, which may leave out the list's own path."""
-    chosen: str | None = None
-    passed: dict[str, list[dict[str, Any]]] = {}
-    for path, fields in found:
-        if path and _folded(column).startswith(_folded(path)):
-            fields = {path + key: value for key, value in fields.items()}
-        if path == chosen:
-            yield fields
-        elif not _has(fields, column):
-            if len(passed) < _MOST_LISTED and len(passed.setdefault(path, [])) < _MOST_LISTED:
-                passed[path].append(fields)
-        elif chosen is None:
-            # Earlier objects of this list lack the text, which is for the reader to report.
-            yield from (*passed.get(chosen := path, ()), fields)
-        else:
-            raise TableError("several_lists", columns=[chosen + column, path + column])
-    if chosen is None:
-        objects = ((path, each) for path in passed for each in passed[path])
-        names = _listed(("" if next(iter(each), "").startswith(path) else path, each) for path, each in objects)
-        raise TableError("no_column", column=column, columns=names) if names else TableError("empty")
-
-
-def _rows(fields: dict[str, Any], column: str, path: str = "") -> Iterator[dict[str, object]]:
-    """The object's values by path. There is a row for each object of a list that lies on the way to `column`."""
-    row: dict[str, object] = {}
-    inner: Iterable[dict[str, object]] | None = None
+def _rows(fields: _Object, wanted: Sequence[str], path: str = "") -> list[_Object]:
+    """The object's values by path. One that does not hold the texts is carried whole."""
+    row: _Object = {}
+    inner: list[_Object] = [{}]
     for key, value in fields.items():
-        name = path + key
-        if not isinstance(value, dict | list):
-            row[name] = value
-        elif inner is None and _folded(column).startswith(_folded(name) + "."):
+        if isinstance(value, dict | list) and _leads_to(path + key, wanted[0]):
             items = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
-            inner = [each for item in items for each in _rows(item, column, f"{name}.")]
+            inner = [each for item in items for each in _rows(item, wanted, f"{path}{key}.")]
         else:
-            row[name] = value
-            row |= dict(_leaves(value, f"{name}.", through_lists=False))
-    return iter([row]) if inner is None else (row | each for each in inner)
+            row[path + key] = value
+            if isinstance(value, dict) and any(_leads_to(path + key, each) for each in wanted):
+                row |= _rows(value, wanted, f"{path}{key}.")[0]
+    return [row | each for each in inner]
 
 
-def _leaves(value: object, path: str, through_lists: bool, depth: int = 20) -> Iterator[tuple[str, object]]:
-    for item in value if through_lists and isinstance(value, list) else [value]:
-        for key, inner in item.items() if isinstance(item, dict) and depth else ():
-            below = list(_leaves(inner, f"{path}{key}.", through_lists, depth - 1))
-            yield from below or [(path + key, inner)]
+@lru_cache(maxsize=4096)
+def _leads_to(path: str, column: str) -> bool:
+    return fold(column).startswith(f"{fold(path)}.")
 
 
-def _has(fields: dict[str, Any], column: str) -> bool:
-    """An empty list on the way to the column counts as having it."""
-    return column in fields or (row := next(_rows(fields, column), None)) is None or bool(matching(row, column))
-
-
-def _listed(objects: Iterable[tuple[str, dict[str, Any]]]) -> list[str]:
-    names = {name: None for path, each in objects for name, _ in _leaves(each, path, through_lists=True)}
-    return list(names)[:_MOST_LISTED]
+def _paths(value: object, path: str = "", lists: bool = True) -> Iterator[str]:
+    for item in value if lists and isinstance(value, list) else [value]:
+        for key, inner in item.items() if isinstance(item, dict) and len(path) < _MOST_LISTED else ():
+            yield from list(_paths(inner, f"{path}{key}.", lists)) or [path + key]

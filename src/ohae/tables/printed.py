@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ohae.files import replacing
-from ohae.tables.cells import guarded
+from ohae.tables.writer import guarded
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

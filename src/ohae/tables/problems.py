@@ -39,7 +39,6 @@ MESSAGES = {
     'save a plain copy as "Excel Workbook (.xlsx)"',
     "bad_parquet": "not a Parquet file, or a damaged one: {reason}",
     "bad_json": "not JSON: {reason}",
-    "several_lists": "the texts may be any of {columns}: name one as the column",
     "many_values": "{column} holds many values, not one text: give each text its own row or object, "
     "as pandas does with to_json(orient='records')",
     "unreadable_cell": "{column} holds {cell}, which cannot be read: store it as text",
@@ -47,7 +46,7 @@ MESSAGES = {
 }
 """The English for each code. A code never changes its meaning, and the names in braces are its details."""
 WARNINGS = {
-    "lost_text": "the text is an error such as #NAME?, or a formula with no result, so it is read as empty",
+    "lost_text": "the text is unreadable, as #NAME? or a formula with no result is, so it is taken as empty",
     "joined_rows": "a quoted cell holds lines that look like whole rows, so check its quotation marks",
     "split_quotation": "a quotation over several lines is read as a text per line; CSV keeps it whole",
     "fewer_cells": "fewer cells than the header's, so check for a line break in a text",
@@ -85,6 +84,16 @@ def naming(file_name: str) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def reported_as(code: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Turn a library's errors into one of ours."""
+    try:
+        yield
+    except kinds as error:
+        reason = getattr(error, "strerror", None) or " ".join(str(error).rstrip("^\n -").split())[:160]
+        raise TableError(code, reason=reason) from error
+
+
 def _shown(value: int | str | list[str]) -> str:
     return f"{value:,}" if isinstance(value, int) else quote([value] if isinstance(value, str) else value) or "none"
 
@@ -97,11 +106,8 @@ def quote(names: Sequence[str], most: int = 24) -> str:
 
 @dataclass
 class RowWarning:
-    """A doubt about some rows. `code` is a key of `WARNINGS`."""
-
-    code: str
-    rows: list[int] = field(default_factory=list)
-    """The first few."""
+    code: str  # A key of `WARNINGS`.
+    rows: list[int] = field(default_factory=list)  # The first few.
     count: int = 0
 
     def __str__(self) -> str:

@@ -22,6 +22,13 @@ KOREAN = {
 VERDICT_COLUMNS = (VERDICT, KOREAN[VERDICT])
 
 _SPACING = re.compile(r"[\s_-]")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
+
+
+def fold_label(label: str) -> str:
+    """`fold`, and one form for a whole number, which some programs write as 1.0 and YAML reads from 01."""
+    label = fold(label)
+    return str(int(number[1])) if (number := _WHOLE_NUMBER.fullmatch(label)) else label
 
 
 def in_korean(word: str) -> str:

@@ -5,7 +5,6 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -13,59 +12,33 @@ from openpyxl import load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 
 from ohae.tables.cells import MAX_TEXT_CHARACTERS, Contents, Unreadable, filled, matching
-from ohae.tables.grid import MAX_HEADER_ROW, Cells, find_header, names_all, numbered, under
-from ohae.tables.problems import TableError
+from ohae.tables.grid import MAX_HEADER_ROW, Cells, find_header, under
+from ohae.tables.problems import TableError, reported_as
 from ohae.tables.writer import EXCEL_ROWS
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 
-# Room for the longest text with every character as an XML entity.
-_MAX_CELL_BYTES = 10 * MAX_TEXT_CHARACTERS
+_MAX_CELL_BYTES = 10 * MAX_TEXT_CHARACTERS  # Room for the longest text with every character as an XML entity.
 _STRICT_NAMESPACE = b"purl.oclc.org/ooxml/spreadsheetml/main"
 _ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f]|005F)_")
 # What openpyxl lets through from a bad archive or bad XML (a SyntaxError).
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, SyntaxError)
 
 
-def read_workbook(
-    file: IO[bytes], columns: Sequence[str], hints: Sequence[str], has_header: bool, sheet: str | None
-) -> Contents:
-    """The table on `sheet`, or on the one visible sheet that has the columns."""
-    tables = read_sheets(file, columns, has_header, sheet)
-    fitting = [title for title, table in tables.items() if names_all((0, table.header), columns)]
-    fitting = [title for title in fitting if any(matching(tables[title].header, hint) for hint in hints)] or fitting
-    if len(fitting) > 1:
-        raise TableError("several_sheets", sheets=fitting)
-    if fitting:
-        return tables[fitting[0]]
-    if not tables:
-        raise TableError("empty")
-    return max(tables.values(), key=lambda table: sum(bool(matching(table.header, column)) for column in columns))
-
-
 def read_sheets(file: IO[bytes], columns: Sequence[str], has_header: bool, sheet: str | None) -> dict[str, Contents]:
     """By title, `sheet` or else every visible sheet, unless it is empty. Only their first rows are read yet."""
-    with _explaining_damage():
+    with reported_as("bad_workbook", *_DAMAGE, RuntimeError):
         _check_archive(file)
         worksheets = {each.title: each for each in _load(file, computed=False).worksheets}
-    visible = [title for title, each in worksheets.items() if each.sheet_state == "visible"]
     if sheet is not None and not matching(worksheets, sheet):
         raise TableError("no_sheet", sheet=sheet, sheets=list(worksheets))
-    tables = {}
+    visible, tables = [title for title, each in worksheets.items() if each.sheet_state == "visible"], {}
     for title in visible if sheet is None else matching(worksheets, sheet):
         rows = _rows(worksheets[title], file)
         if top := list(islice(rows, MAX_HEADER_ROW)):
-            header = find_header(top, columns) if has_header else numbered(max(len(cells) for _, cells in top))
-            tables[title] = under(header, chain([row for row in top if row[0] > header[0]], rows), columns)
+            header = find_header(top, columns) if has_header else (0, range(1, max(len(c) for _, c in top) + 1))
+            tables[title] = under(header, chain([row for row in top if row[0] > header[0]], rows))
     return tables
-
-
-@contextmanager
-def _explaining_damage() -> Iterator[None]:
-    try:
-        yield
-    except (*_DAMAGE, RuntimeError) as error:
-        raise TableError("bad_workbook") from error
 
 
 def _check_archive(file: IO[bytes]) -> None:
@@ -75,14 +48,12 @@ def _check_archive(file: IO[bytes]) -> None:
         if (size := sum(entry.file_size for entry in archive.infolist())) > MAX_UNPACKED_BYTES:
             raise TableError("large_workbook", size=size, limit=MAX_UNPACKED_BYTES)
         for entry in archive.infolist():
-            if entry.filename.endswith("workbook.xml"):
-                with archive.open(entry) as part:
-                    if _STRICT_NAMESPACE in part.read(1 << 20):
-                        raise TableError("bad_workbook")
-            if entry.filename.endswith(".xml") and entry.file_size > _MAX_CELL_BYTES:
+            if entry.filename.endswith("workbook.xml" if entry.file_size < _MAX_CELL_BYTES else ".xml"):
                 with archive.open(entry) as part:
                     since_tag = 0
                     while chunk := part.read(1 << 20):
+                        if _STRICT_NAMESPACE in chunk[:1000]:
+                            raise TableError("bad_workbook")
                         if (since_tag := 0 if b"<" in chunk else since_tag + len(chunk)) > _MAX_CELL_BYTES:
                             raise TableError("long_cell", limit=MAX_TEXT_CHARACTERS)
 
@@ -107,7 +78,7 @@ def _rows(worksheet: Any, file: IO[bytes]) -> Iterator[Cells]:
     """The rows that are not blank."""
     # openpyxl gives formulas or their results, and only both tell a missing result from an empty cell.
     results = None
-    with _explaining_damage():
+    with reported_as("bad_workbook", *_DAMAGE, RuntimeError):
         for number, cells in _stored_cells(worksheet):
             computed = cells
             if any(cell.data_type == "f" for cell in cells):
@@ -121,9 +92,9 @@ def _rows(worksheet: Any, file: IO[bytes]) -> Iterator[Cells]:
 def _value(cell: Any, result: Any) -> object:
     value = result.value
     if cell.data_type == "f" and value is None and result.data_type != "str":
-        return Unreadable(str(getattr(cell.value, "text", cell.value)))
+        return Unreadable(getattr(cell.value, "text", cell.value))
     if result.data_type == "e":
-        return Unreadable(str(value))
+        return Unreadable(value)
     if isinstance(value, str):
         return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value).replace("\r\n", "\n")
     if type(value) is int and set(result.number_format) == {"0"}:

@@ -11,7 +11,6 @@ from itertools import chain, islice, product
 from string import ascii_uppercase
 from typing import IO
 
-from ohae.tables.cells import guarded
 from ohae.tables.problems import TableError
 
 Cells = Sequence[str | float | None]
@@ -24,6 +23,9 @@ _ZIP_BYTES = 2_000_000_000
 # Excel reads _x000D_ as a character, so an underscore that would start such a code needs a code itself.
 _NEEDS_CODE = re.compile("[\x00-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+# After any spaces, controls or invisible characters. Some spreadsheets take the wide and small forms too.
+_FORMULA = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20\ufe62\ufe63\ufe66\ufe6b]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class Column:
     """In a workbook, in characters. A longer text wraps."""
     choices: tuple[str, ...] = ()
     """What a workbook offers in each cell. Anything else may be typed too."""
+
+
+def guarded(text: str) -> str:
+    """For CSV and TSV: with an apostrophe in front if a spreadsheet would run it, as it does even inside quotes."""
+    is_formula = _FORMULA.match(text) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guarded(cell[1:]) == cell else cell
 
 
 def write_csv(file: IO[bytes], columns: Sequence[Column], rows: Iterable[Cells]) -> None:

@@ -10,8 +10,8 @@ from ohae.corpora.review.verdicts import JUDGEMENTS, Judgement
 from ohae.errors import OhaeError
 from ohae.files import replacing
 from ohae.tables import Row, fold, open_table
-from ohae.tables.cells import fold_label
 from ohae.tables.problems import naming, quote
+from ohae.tables.verdicts import fold_label
 from ohae.tables.writer import Column, write_csv, write_workbook
 from ohae.text.normalise import fingerprint, text_id
 

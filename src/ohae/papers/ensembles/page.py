@@ -10,8 +10,8 @@ from ohae.metrics.intervals import Interval
 from ohae.papers.ensembles.figures import TaskFigures, TaskResults
 from ohae.papers.ensembles.fitting import SHRUNK
 from ohae.papers.ensembles.scores import Labels
-from ohae.tables.cells import guarded
 from ohae.tables.printed import table
+from ohae.tables.writer import guarded
 
 COLUMN = "Paper (withheld test split)"
 CAVEAT = (

@@ -5,7 +5,7 @@ const WATCH_MS = 15_000;
 const CONTEXT_CHARACTERS = 20;
 // The control that mends each of these problems.
 const MENDED_BY = {
-  no_column: "column", several_lists: "column", many_values: "column", no_comments: "column",
+  no_column: "column", many_values: "column", no_comments: "column",
   no_sheet: "sheet", several_sheets: "sheet", wrong_encoding: "encoding",
 };
 const $ = (id) => document.getElementById(id);
