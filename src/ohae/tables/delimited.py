@@ -88,7 +88,7 @@ def _rows(lines: Iterator[str], separator: str, layout: _Layout, warnings: RowWa
     width = max(index for index, name in enumerate(names, start=1) if filled([name]))
     # Some programs end every row with a separator. One row cannot show that this is such a file.
     usual_cells = min(len(cells) for _, cells in layout.below) if len(layout.below) > 1 else 0
-    taken: list[str] = []  # The row's lines.
+    taken, size = list[str](), 0  # The row's lines, and their characters.
     returned: list[str] = []  # Those that turned out to be later rows', last first.
 
     def next_line() -> str:

@@ -63,6 +63,8 @@ def _document(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int | None, _O
     """Each item of a list that is the document, with 0. In an object, each value and list item by path, with None."""
     import ijson  # type: ignore[import-untyped]
 
+    held = 0
+
     def chunks() -> Iterator[bytes]:
         nonlocal held
         for chunk in (line[at : at + _CHUNK] for _, line in lines for at in range(0, len(line), _CHUNK)):
@@ -83,7 +85,7 @@ def _document(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int | None, _O
             items = iter(events.__next__, _END_LIST) if event == "start_array" else [(event, value)]
             yield from ((path, whole(*each)) for each in items)
 
-    held, events = 0, ijson.basic_parse(ijson.from_iter(chunks()), multiple_values=True)
+    events = ijson.basic_parse(ijson.from_iter(chunks()), multiple_values=True)
     with reported_as("bad_json", ijson.JSONError, ValueError, ArithmeticError, RecursionError):
         for path, item in (each for first in events for each in within("", *first)):
             held = 0

@@ -144,7 +144,7 @@ def open_table(
             raise TableError("not_a_workbook")
         if not header and kind in ("json", "jsonl", "parquet"):
             raise TableError("always_has_header")
-        lines, found = _decode(file, encoding), kind
+        lines, found = _decode(file, encoding), str(kind)
         if format is None and kind == "txt":
             top = list(islice(lines, MAX_HEADER_ROW))
             lines, found = chain(top, lines), format_by_content(top, columns or [TEXT], piped=not suffix)
