@@ -5,9 +5,8 @@ import os
 import re
 import sys
 from argparse import ArgumentParser
-from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from time import perf_counter
 from unittest.mock import patch
 
@@ -20,24 +19,27 @@ FOLDER = Path(__file__).parent
 RESULTS = FOLDER / ("results_gpu.json" if on_gpu() else "results.json")
 
 
-def chosen_benchmarks(names: Sequence[str]) -> Sequence[str]:
-    """A benchmark is a module here that defines `benchmark()`. It is imported only when its turn comes."""
-    known = sorted(path.stem for path in FOLDER.glob("*.py") if re.search(rb"(?m)^def benchmark\(", path.read_bytes()))
-    if unknown := [name for name in names if name not in known]:
-        raise OhaeError(f"no benchmark is named {', '.join(unknown)}: choose from {', '.join(known)}")
-    return names or known
+def known_benchmarks() -> dict[str, str]:
+    """Each is `benchmark_NAME()` in any module here, or `benchmark()` in NAME.py, and is imported on its turn."""
+    return {
+        name or path.stem: f"benchmarks.{path.stem}:{function}"
+        for path in sorted(FOLDER.glob("*.py"))
+        for function, name in re.findall(r"(?m)^def (benchmark(?:_(\w+))?)\(", path.read_text(encoding="utf-8"))
+    }
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
+    names, known = parser.parse_args().names, known_benchmarks()
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"no benchmark is named {', '.join(unknown)}: choose from {', '.join(known)}")
     try:
-        names = chosen_benchmarks(parser.parse_args().names)
-        for name in names:
+        for name in names or known:
             print(f"running {name}", file=sys.stderr)
             started = perf_counter()
             with patch.dict(os.environ):
-                result = import_module(f"benchmarks.{name}").benchmark()
+                result = resolve_name(known[name])()
             print(f"{name} took {perf_counter() - started:.0f} s", file=sys.stderr)
             record_result(RESULTS, name, result, describe_machine())
             print(json.dumps({name: result}))

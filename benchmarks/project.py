@@ -1,5 +1,6 @@
 """What the benchmarks take from a finished run."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
@@ -18,6 +19,11 @@ def made(path: Path) -> Path:
     return path
 
 
+def packaged() -> ohae.Model:
+    """Opened anew, so that it remembers no word of an earlier measurement."""
+    return ohae.load(made(layout.PACKAGED))
+
+
 def baseline() -> Path:
     return made(layout.model("baseline", params.SEEDS.read()[0]))
 
@@ -26,9 +32,13 @@ def comments(split: str) -> list[Record]:
     return read_records(made(layout.comments(split)))
 
 
-def rounds_of_comments(rows: int, rounds: int = 3) -> list[list[str]]:
+def texts_of(records: Iterable[Record]) -> list[str]:
+    return [record.text for record in records]
+
+
+def rounds_of(records: Iterable[Record], rows: int, rounds: int = 3) -> list[list[str]]:
     """No text occurs twice, since ours would score it once."""
-    texts = list(dict.fromkeys(record.text for record in comments("train")))
+    texts = list(dict.fromkeys(texts_of(records)))
     return [texts[first::rounds][:rows] for first in range(rounds)]
 
 
