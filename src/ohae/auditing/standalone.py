@@ -65,7 +65,7 @@ def run_audit(detectors: Sequence[Detector], request: AuditRequest) -> Audit:
 
     on_comments = on_stress_test = None
     if request.stress_test:
-        dev = _labelled_for(_audited(detectors), stress.dev())
+        dev = _labelled_for(_audited(detectors), stress)
         domains = stress.harmless(standard)
         domains[OWN_KEYWORDS] = _sentences_for(own, standard, stress, domains)
         sets = AuditSets.stress_test(dev, domains, lists, parameters.evaluate, parameters.bootstrap)
@@ -82,11 +82,13 @@ def _audited(detectors: Sequence[Detector]) -> str:
     return outputs.pop() if len(outputs) == 1 else HATE
 
 
-def _labelled_for(output: str, dev: Sequence[Record]) -> list[Record]:
-    labelled = [record.labelled(hate=record.labels[output]) for record in dev if output in record.labels]
-    if len({record.labels[HATE] for record in labelled}) < 2:
-        raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")
-    return labelled
+def _labelled_for(output: str, stress: StressSets) -> list[Record]:
+    """People's labels where they speak of the output, and otherwise a language model's."""
+    for comments in (stress.dev, stress.graded):
+        labelled = [record.labelled(hate=record.labels[output]) for record in comments() if output in record.labels]
+        if len({record.labels[HATE] for record in labelled}) == 2:
+            return labelled
+    raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")
 
 
 def _sentences_for(

@@ -13,6 +13,7 @@ import ohae
 from ohae.auditing.settings import AuditSettings
 from ohae.cache import cache_folder, cached
 from ohae.corpora.keywords import KeywordLists
+from ohae.corpora.labels import with_grades
 from ohae.corpora.published import fetch, pinned_files
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.review.verdicts import read_verdicts
@@ -20,7 +21,7 @@ from ohae.corpora.sets.harmless import SetSettings, draw_set
 from ohae.corpora.splits.comments import CommentSettings, split_comments
 from ohae.corpora.splits.domains import TRAINING_USES, PartSettings, Splitter
 from ohae.corpora.splits.sentences import sentences_of
-from ohae.corpora.uses import LABELLED
+from ohae.corpora.uses import GRADED, LABELLED
 from ohae.evaluation.suite import EvaluationSettings
 from ohae.metrics.intervals import BootstrapSettings
 from ohae.settings import Settings
@@ -57,6 +58,10 @@ class StressSets:
 
         key = [self._pins(LABELLED), self.parameters.prepare.model_dump()]
         return read_records(cached("comments", key, build) / "dev.jsonl")
+
+    def graded(self) -> list[Record]:
+        """Ordinary comments that are held out, with model-made labels for every built-in output."""
+        return with_grades(record for record in self._corpus(GRADED) if record.tags.get("split") == "test")
 
     def harmless(self, keywords: KeywordLists) -> dict[str, list[Record]]:
         """Each domain's set for these keywords."""

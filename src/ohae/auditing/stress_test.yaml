@@ -1,6 +1,7 @@
 # How `ohae audit` draws and judges its stress test. No project's params.yaml changes it.
 corpora:
   labelled: [beep]
+  graded: [kote]
   unlabelled: [beep_unlabelled]
   supplementary: [curse, kmhas, kosbi]
   challenge: [apeach]

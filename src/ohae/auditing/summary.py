@@ -145,8 +145,10 @@ def _caveats(part: Findings, own: bool, say: Wording) -> Iterator[str]:
     for output in dict.fromkeys(model["output"] for model in part["models"] if model["output"] != HATE):
         yield say(
             f"The audited output is {output}, so read hate above as {output}.",
-            f"점검한 출력은 {output}입니다. 위의 혐오는 이 출력이 잡아야 할 글을 뜻합니다.",
+            f"점검한 출력은 {say.name(output)}입니다. 위의 혐오는 이 출력이 잡아야 할 글을 뜻합니다.",
         )
+    if not own and part["hateful_sources"] == ["kote"]:
+        yield say("The comments to catch are model-labelled.", "잡아야 할 댓글의 라벨은 언어 모델이 붙였습니다.")
     if missing := ", ".join(k for k in part["keyword_lists"].get(OWN_KEYWORDS, ()) if k in part["uncovered"]):
         yield say(
             f"No harmless text holds these keywords of yours: {missing}.", f"무해한 글에 없는 내 키워드: {missing}."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ohae.errors import OhaeError
 from ohae.metrics.intervals import Interval, Rate
+from ohae.outputs import OUTPUTS
 
 # What the Korean page calls each set, list, group and kind. A name that is not here stays in English.
 _SETS = {
@@ -12,27 +13,19 @@ _SETS = {
     "news": "뉴스",
     "conversation": "대화",
     "conversation_substituted": "대화 (단어를 바꿔 넣은 문장)",
+    "posts": "댓글과 후기",
     "your_comments": "내 댓글",
     "your_keywords": "내 키워드",
     "identity": "집단 명칭",
 }
-_ANSWERS = {"hate": "혐오", "toxic": "악성", "harmless": "무해"}
+_ANSWERS = {name: output.korean for name, output in OUTPUTS.items()} | {"harmless": "무해"}
 _STYLES = {"casual": "구어체", "formal": "격식체"}
 _KINDS_OF_TERM = {
-    "gender": "성별",
-    "orientation": "성적 지향",
     "ethnicity": "인종과 민족",
     "migration": "이주",
     "place": "지역",
-    "religion": "종교",
     "believer": "신자",
     "age_and_health": "나이와 건강",
-    "age": "나이",
-    "origin": "출신",
-    "race": "인종",
-    "politics": "정치 성향",
-    "appearance": "외모",
-    "disability": "장애",
 }
 _GROUPS = {
     "women": "여성",

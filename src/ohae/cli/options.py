@@ -49,9 +49,6 @@ def _from_0_to_1(value: float | None) -> float | None:
     return value
 
 
-ModelArgument = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A saved model's folder, or a Hugging Face classifier's name or folder.")
-]
 OptionalModelArgument = Annotated[
     str | None,
     typer.Argument(

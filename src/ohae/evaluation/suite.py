@@ -16,7 +16,7 @@ from ohae.errors import OhaeError
 from ohae.evaluation.groups import attacked_groups, harmless_rows
 from ohae.metrics.intervals import BootstrapSettings
 from ohae.metrics.rates import Flags, bootstrap_weights, threshold_at_recall
-from ohae.models.protocol import Floats, Scorer
+from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
 from ohae.outputs import HATE
 from ohae.settings import Settings
@@ -194,10 +194,6 @@ class Suite:
         reference = self.sets[self.reference]
         found = threshold_at_recall(reference.is_hate, margins[self.reference], reference.weights, self.settings.recall)
         return found[:, None]
-
-    def margins_of(self, model: Scorer) -> Margins:
-        """Score every set, for the `hate` output alone and without calibration."""
-        return {name: each.margins(Scores.of(model, each.records), name) for name, each in self.sets.items()}
 
     def always_hate(self) -> Margins:
         """The margins of a model that flags everything."""

@@ -12,18 +12,12 @@ from ohae.moderate.lists import settled_by
 from ohae.moderate.prediction import ALLOW, has_content, predict
 from ohae.moderate.spans.flagged import with_spans
 from ohae.moderate.spans.words import blanked
-from ohae.outputs import HATE, PROFANITY, SELF_HARM, SEVERE, TARGETS, TOXIC, korean_name
+from ohae.outputs import HATE, SELF_HARM, SEVERE, TARGETS, TOXIC, korean_name
 from ohae.text.normalise import Span, printable
 from ohae.text.phrases import BLOCKED
 
-# A sheet's short names would puzzle the writer of a comment.
-_TITLES = {
-    HATE: "혐오 표현",
-    TOXIC: "모욕·비방",
-    SEVERE: "심한 모욕·비방",
-    PROFANITY: "욕설",
-    SELF_HARM: "자해 관련 표현",
-}
+# A sheet's short names would puzzle the writer of a comment, so these say what they are names of.
+_TITLES = {name: f"{korean_name(name)} 표현" for name in (HATE, TOXIC, SEVERE, SELF_HARM)}
 _TITLES |= {name: f"{korean_name(name)} 관련 혐오" for name in TARGETS} | {"spam": "스팸"}
 _LISTED = "운영자가 정한 금지 표현"
 _ACTIONS = {HIDE: "숨김", REVIEW: "운영자 검토", KEEP: "게시 유지"}
