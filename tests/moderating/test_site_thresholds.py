@@ -183,6 +183,16 @@ def test_the_sheet_to_label_has_random_rows_and_rows_near_the_threshold():
     assert ohae.calibrate("done.jsonl", by_number).flag.fpr["rows"] == 200, "only the random rows set a rate"
 
 
+def test_near_copies_do_not_crowd_the_rows_that_teach():
+    flood = [f"499 번 지금 가입하시면 첫 충전에 보너스를 드립니다 {number}" for number in range(60)]
+    others = [f"{number} 번" for number in [*range(100, 400), *range(600, 900)]]
+    Path("site.txt").write_text("\n".join(flood + others), encoding="utf-8")
+    ohae.load(by_number).rows_to_label("site.txt", "label.jsonl", rows=90)
+    rows = [json.loads(line) for line in Path("label.jsonl").read_text(encoding="utf-8").splitlines()]
+    near = [row["text"] for row in rows if row["chosen_as"] == "uncertain"]
+    assert len(near) == 30 and len(set(near) & set(flood)) <= 1
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

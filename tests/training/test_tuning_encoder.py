@@ -7,12 +7,11 @@ import pytest
 import ohae
 from ohae import OhaeError
 from ohae.api.training import train
-from ohae.models import loading
 from ohae.models.combined import Combination, save_combined
+from ohae.models.export import export_model
 from ohae.models.saved import read_manifest, update_manifest
 from ohae.training.mitigation import Mitigation
 from ohae.training.mitigations.soc import Soc
-from support.hashed import random_hashed
 from support.tiny import tiny_checkpoint
 
 _STARTS = [f"{who} {when}" for who in "여성 노인 친구 우리 학생".split() for when in "오늘 어제 아침 저녁".split()]
@@ -50,13 +49,15 @@ def test_a_blend_is_measured_whole_and_its_encoder_is_fine_tuned(blend, tmp_path
     assert (read_manifest(tmp_path / "model").kind, read_manifest(tmp_path / "model").block) == ("encoder", ("금칙어",))
 
 
-def test_with_its_weights_kept_a_blend_takes_a_single_correction(blend, tmp_path, monkeypatch):
-    random_hashed(corpus=TEXTS).save(tmp_path / "packaged")
-    monkeypatch.setattr(loading, "PACKAGED_FOLDER", tmp_path / "packaged")
+def test_with_its_weights_kept_a_blend_takes_a_single_correction(blend, tmp_path):
     texts = ["뿌꾸족 좋아요", *TEXTS[:2]]
     assert [row.label for row in ohae.load(blend).predict(texts)] == ["not_hate", "hate", "not_hate"]
     model = train(texts[:1], [1], start=blend, keep_weights=True)
     assert [row.label for row in model.predict(texts)] == ["hate", "hate", "not_hate"]
+    model.save(tmp_path / "model")
+    export_model(tmp_path / "model", tmp_path / "export")
+    assert read_manifest(tmp_path / "export/members/start/members/encoder").kind == "exported"
+    assert [row.label for row in ohae.load(tmp_path / "export").predict(texts)] == ["hate", "hate", "not_hate"]
 
 
 def test_a_notebooks_own_mitigation_changes_the_rows_and_sees_each_step(checkpoint):

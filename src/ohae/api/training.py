@@ -13,13 +13,13 @@ from ohae.errors import OhaeError
 from ohae.files import check_new_folder, copy_folder, creating_folder, naming_failures, scratch_folder
 from ohae.models.detector import open_detector
 from ohae.models.loading import packaged_folder
-from ohae.models.saved import MANIFEST
-from ohae.moderate.corrections.card import write_tuned_card
+from ohae.models.saved import MANIFEST, read_manifest
 from ohae.moderate.corrections.figures import held_out
-from ohae.moderate.corrections.runs import Outcome, correct, encoder_in, retrain
+from ohae.moderate.corrections.runs import Outcome, check_new_output, correct, encoder_in, retrain
+from ohae.moderate.site_model import write_trained_card
 from ohae.outputs import HATE
 from ohae.tables import TEXT, Format, Source
-from ohae.tables.labelled import LabelledLayout, read_labelled
+from ohae.tables.labelled import LabelledLayout, LabelledText, read_labelled
 
 if TYPE_CHECKING:
     from ohae.training.mitigation import Mitigation, Resources
@@ -31,16 +31,16 @@ class TrainedModel(Model):
     """What `ohae.train` returns: a `Model` that can be saved, and that knows how its training went.
 
     Attributes:
-        before: The starting model's `rows`, `auc`, `accuracy`, `recall` and `false_positive_rate` on the held-out
-            rows. None if no row was held out, or if the start was a checkpoint that gives no scores.
+        before: The starting model's `rows`, `auc`, `accuracy`, `recall` and `false_positive_rate` for the task,
+            on the held-out rows. None if there are none, or if the start gives no such score.
         after: The same figures after training. None if no row was held out.
         summary: The text that training prints.
     """
 
-    def __init__(self, folder: Path, output: str, outcome: Outcome) -> None:
+    def __init__(self, folder: Path, output: str, outcome: Outcome, summary: str) -> None:
         super().__init__(open_detector(folder, task=output))
         self._folder = folder
-        self.before, self.after, self.summary = outcome.before, outcome.after, outcome.summary
+        self.before, self.after, self.summary = outcome.before, outcome.after, summary
 
     def save(self, folder: Folder) -> None:
         """Write the model and its card to a new or empty folder, which `ohae.load` and every command open.
@@ -57,7 +57,9 @@ def train(
     *,
     output: Folder | None = None,
     start: Folder | None = None,
-    task: str = HATE,
+    task: str | None = None,
+    new_outputs: Iterable[str] = (),
+    force: bool = False,
     hold_out: float = 0.2,
     seed: int = 0,
     keep_weights: bool = False,
@@ -80,15 +82,18 @@ def train(
 ) -> TrainedModel:
     """Teach a model your labels, and print how it did before and after on rows that were held out.
 
-    The packaged model gets corrections, which change these texts and their like and little else. An encoder is
-    fine-tuned, which needs PyTorch and many more rows.
+    The packaged model gets corrections, for every output that the labels speak of. An encoder is fine-tuned for one
+    output, which needs PyTorch and many more rows.
 
     Args:
         texts: Strings. Without `labels`, a file's path or a data frame, such as a moderator's corrected sheet.
-        labels: One for each text: 1, True or "hate", and 0, False or "not_hate".
+        labels: One for each text: a verdict such as "harmless" or "threat, profanity", or else 1 or 0 for the task.
         output: A new or empty folder to save the model in. The result's `save` does the same later.
         start: A saved model's folder, or a Hugging Face checkpoint's name or folder. Default: the packaged model.
-        task: The output that the labels are for, such as "toxic".
+        task: The output that 1 and 0 speak of, such as "toxic". Default: the first new output, or else "hate".
+        new_outputs: Names of the site's own categories, such as "spam", to add to the model's outputs.
+        force: Keep even a model in which an output has all but stopped firing on the built-in reference texts, or
+            flags much of the harmless ones.
         hold_out: The share of the rows that measure the change, from 0 to 0.5.
         seed: Decides which rows are held out, and seeds fine-tuning.
         keep_weights: Add corrections to a saved encoder or blend, instead of fine-tuning it.
@@ -105,7 +110,8 @@ def train(
         A `TrainedModel`, which predicts like any `Model` and has `save`, `before`, `after` and `summary`.
 
     Raises:
-        OhaeError: If a row, a setting, the starting model or the output folder cannot be used.
+        OhaeError: If a row, a setting, the starting model or the output folder cannot be used, or if the model fails
+            the reference check.
 
     Example:
         >>> import ohae
@@ -118,6 +124,10 @@ def train(
         raise OhaeError(f"the share to hold out must be from 0 to 0.5, not {hold_out}")
     if seed < 0:
         raise OhaeError(f"the seed cannot be negative, as {seed} is")
+    new = [new_outputs] if isinstance(new_outputs, str) else list(new_outputs)
+    for each in new:
+        check_new_output(each)
+    task = task or next(iter(new), HATE)
     kept = None if output is None else _free_folder(output)
     source, name = _source(start)
     saved = source if isinstance(source, Path) and (source / MANIFEST).is_file() else None
@@ -126,6 +136,8 @@ def train(
     correctable = saved if saved and (keep_weights or not encoder_in(saved)) else None
     if correctable and (settings or mitigations):
         raise OhaeError(f"settings and mitigations are for fine-tuning an encoder, but {name} would get corrections")
+    if not correctable and set(new) - {task}:
+        raise OhaeError(f"fine-tuning {name} learns one output: name a single new one, or use --keep-weights")
     if mitigations and task != HATE:
         raise OhaeError(f"mitigations work on the output {HATE}, not on {task}")
     layout = LabelledLayout(
@@ -140,31 +152,36 @@ def train(
         sheet=sheet,
         format=format,
     )
-    rows = read_labelled(_table(texts, labels), layout, task=task, both_classes=not correctable)
-    records = [Record("own", r.document, r.text, {"labels": {task: r.labels[task]}}) for r in rows if task in r.labels]
-    if not records:
-        raise OhaeError(f"no label or verdict says whether its text is {task}")
-    held = held_out(records, task, hold_out, seed)
+    outputs = [*(read_manifest(saved).outputs if saved else ()), *new]
+    rows = read_labelled(_table(texts, labels), layout, outputs, task=task, both_classes=not correctable)
+    held = held_out(rows, task, hold_out, seed)
 
-    def fine_tuned(checkpoint: str, rows: Sequence[Record], valid: Sequence[Record]) -> None:
+    def fine_tuned(checkpoint: str, *parts: Sequence[LabelledText]) -> None:
         from ohae.training.fine_tuning import fine_tune
 
+        training, valid = (
+            [Record("own", r.document, r.text, {"labels": {task: r.labels[task]}}) for r in p] for p in parts
+        )
         resources = _resources(keywords or {}, domains or {}, corpora or {})
-        fine_tune(checkpoint, scratch, task, rows, valid, settings or {}, mitigations, resources, seed)
+        fine_tune(checkpoint, scratch, task, training, valid, settings or {}, mitigations, resources, seed)
 
     with naming_failures(kept or "the model"), ExitStack() as cleanup:
         scratch = cleanup.enter_context(scratch_folder())
         if correctable:
-            outcome = correct(correctable, name, scratch, task, records, held)
+            outcome = correct(correctable, name, scratch, task, new, rows, held)
         else:
-            outcome = retrain(str(source), name, scratch, task, records, held, fine_tuned)
-        write_tuned_card(scratch, name, source if isinstance(source, Path) else None, outcome.summary)
+            outcome = retrain(str(source), name, scratch, task, rows, held, fine_tuned)
+        # A start that gave no scores had nothing to ruin.
+        if outcome.reference.before and not force:
+            outcome.reference.refuse_faults("check the labels, and add rows of the other kind")
+        summary = f"{outcome.summary}\n\n{outcome.reference.summary()}"
+        write_trained_card(scratch, name, source if isinstance(source, Path) else None, summary)
         if kept:
             _copy_model(scratch, kept)
-        model = TrainedModel(kept or scratch, task, outcome)
+        model = TrainedModel(kept or scratch, task, outcome, summary)
         weakref.finalize(model, cleanup.pop_all().close)
     if not quiet:
-        print(outcome.summary)
+        print(summary)
     return model
 
 

@@ -15,7 +15,14 @@ def train(
         str | None,
         typer.Option("--from", metavar="MODEL", help="A saved model or a checkpoint. Default: the packaged model."),
     ] = None,
-    task: Annotated[str, typer.Option(metavar="NAME", help="The output that the labels are for.")] = "hate",
+    new_outputs: Annotated[
+        list[str] | None,
+        typer.Option("--new-output", metavar="NAME", help="A category of your own, such as spam. Repeat for more."),
+    ] = None,
+    task: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The output that 1 and 0 mean. Default: the new one, or hate.")
+    ] = None,
+    force: label_options.ForceOption = False,
     hold_out: Annotated[float, typer.Option(metavar="SHARE", help="The share of rows that measure the change.")] = 0.2,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the held-out rows, and seeds fine-tuning.")] = 0,
     keep_weights: Annotated[
@@ -45,6 +52,8 @@ def train(
         output=output,
         start=start,
         task=task,
+        new_outputs=new_outputs or (),
+        force=force,
         hold_out=hold_out,
         seed=seed,
         keep_weights=keep_weights,

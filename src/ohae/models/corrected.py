@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from ohae.files import copy_folder
-from ohae.models.hashed.features import Indices
+from ohae.models.hashed.features import Features, Indices
 from ohae.models.hashed.network import UNIT
 from ohae.models.loading import load_scorer
 from ohae.models.passages.reading import Passages, in_chunks, windows_of
@@ -26,7 +26,7 @@ from ohae.models.saved import MEMBERS, Manifest, write_manifest
 
 KIND = "corrected"
 START = Path(MEMBERS, "start")
-BUCKETS, WEIGHT_UNIT = 2**22, 512
+BUCKETS, WEIGHT_UNIT = 2**22, 256
 """How many places the n-grams are hashed to, and the integer that stands for a weight of 1."""
 
 _WEIGHTS = "corrections.safetensors"
@@ -50,6 +50,12 @@ class Reading:
         lengths = np.append(self.passages.features.lengths, 0)[self.passages.members].sum(axis=0)
         scales: Floats = 1 / np.sqrt(lengths + LENGTH_ADDED)
         return scales
+
+
+def ngrams_of(features: Features) -> Indices:
+    """Buckets by template and position. The last is the whole sentence, so any verdict can be followed at no cost."""
+    sentences = np.add.reduceat(features.hashes.view(np.int64).sum(axis=0), features.starts) % BUCKETS
+    return np.vstack([features.buckets(BUCKETS), sentences.repeat(features.lengths)])
 
 
 def readings(start: Scorer, texts: Sequence[str], occluded: Occlusions | None = None) -> Iterator[Reading]:
@@ -121,7 +127,7 @@ class CorrectedScorer:
 
     def passage_margins(self, reading: Reading) -> Floats:
         features, (places, weights) = reading.passages.features, self._lookup
-        by_position = weights.take(places.take(features.buckets(BUCKETS)), axis=0).sum(axis=0, dtype=np.int32)
+        by_position = weights.take(places.take(ngrams_of(features)), axis=0).sum(axis=0, dtype=np.int32)
         by_sentence = np.pad(np.add.reduceat(by_position, features.starts), [(0, 1), (0, 0)])
         margins: Floats = by_sentence[reading.passages.members].sum(axis=0) * reading.scales[:, None] / WEIGHT_UNIT
         margins += reading.features @ self.feature_weights + self.biases

@@ -9,6 +9,7 @@ import numpy as np
 
 from ohae.errors import OhaeError
 from ohae.files import check_output_folder, copy_folder, creating_folder
+from ohae.models import corrected
 from ohae.models.card import add_section, read_card
 from ohae.models.detector import Detector, open_detector
 from ohae.models.heads import TaskAsHate
@@ -62,6 +63,11 @@ def _write(saved: Path, folder: Path, opened: Detector | None = None) -> None:
             _write(member, folder / MEMBERS / member.name)
         manifest.save(folder)
         notes += f"- It blends the models in `{MEMBERS}/`. A member alone gives other scores than the blend.\n"
+    elif manifest.kind == corrected.KIND:
+        _write(saved / corrected.START, folder / corrected.START)
+        for name in (*manifest.checksums, MANIFEST):
+            shutil.copyfile(saved / name, folder / name)
+        notes += f"- It adds a site's corrections to the model in `{MEMBERS}/`, which alone gives other scores.\n"
     else:
         copy_folder(saved, folder)
         shutil.rmtree(folder / SAMPLER, ignore_errors=True)

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import TypeVar
 
 from ohae.errors import OhaeError
-from ohae.outputs import HATE, NOT_HATE, with_implied
+from ohae.outputs import HATE, NOT_HATE, OUTPUTS, with_implied
 from ohae.tables.cells import TEXT, as_text, fold
 from ohae.tables.problems import RowWarnings, quote
 from ohae.tables.reader import Format, Row, Source, Table, open_table
@@ -275,7 +275,7 @@ def _parser(
         listed = {"1": True, "true": True, "0": False, "false": False}
         # In a file of just two classes, hate and not_hate stand for those of the task that the user named.
         standing_in = {HATE: True, in_korean(HATE): True, NOT_HATE: False}
-        if set(map(fold_label, cells)) <= {*listed, *standing_in, task, f"not_{task}", KOREAN[HARMLESS]}:
+        if task in OUTPUTS and set(map(fold_label, cells)) <= {*listed, *standing_in, f"not_{task}", KOREAN[HARMLESS]}:
             listed |= standing_in
 
     @cache

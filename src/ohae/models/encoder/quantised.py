@@ -12,6 +12,7 @@ from torch import nn
 from ohae.cache import cached
 from ohae.errors import OhaeError
 from ohae.models.combined import CombinedScorer
+from ohae.models.corrected import CorrectedScorer
 from ohae.models.encoder.exported import ExportedEncoder, TokenGraph
 from ohae.models.encoder.hugging_face import HuggingFaceScorer
 from ohae.models.encoder.inference import Forward
@@ -59,6 +60,8 @@ def keep_to_fp32(scorer: Scorer) -> None:
 def _parts(model: object) -> list[object]:
     if isinstance(model, TaskAsHate):
         return _parts(model.model)
+    if isinstance(model, CorrectedScorer):
+        return _parts(model.start)
     if isinstance(model, CombinedScorer):
         return [part for member in model.members.values() for part in _parts(member)]
     # A boosted model is known by its encoder, since importing its class would load XGBoost.
