@@ -20,6 +20,8 @@ def blocked(lists, text):
         ("대출 문의", "", "대출\n\n     문의", ""),
         ("대출 문의", "😡 ", unicodedata.normalize("NFD", "대출 문의"), "!"),
         ("대출 문의", "", "eocnf ansdml", ""),
+        ("대출 문의", "<p>", "대출&nbsp;<b>문의", "</b></p>"),
+        ("open.kakao.com", '<a href="https://', "open.kakao.com", '/o/x">여기</a>'),
         ("spam", "no ", "ｓｐａｍ", ""),
         ("spam", "", "S.P.A.M", "!"),
         ("spam", "", "spám", "mer"),

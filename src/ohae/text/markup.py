@@ -19,15 +19,34 @@ _ASCII = re.compile(r"[!-~]+")
 _TIME = r"\[(?:[\d./ -]{6,14})?(?:오[전후] ?)?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?\]"
 _CHAT_PREFIX = re.compile(rf"(?:\[([^\[\]\n]{{1,40}})\] ?)?{_TIME}(?: ?\[([^\[\]\n]{{1,40}})\])?")
 _MAYBE_MARKED = re.compile(r"[<\[&]|\.[A-Za-z]{2}|://")
+_ENTITY = re.compile(r"&(?:amp;)?#?\w{2,8};", re.A)
 
 
 def without_markup(text: str) -> list[str]:
     """What was said, and then each name from a chat's prefixes, which is no part of it but can be abusive too."""
     if not _MAYBE_MARKED.search(text):
         return [text]
-    text = _LINK.sub(" ", _TAG.sub(_tag_replaced, html.unescape(html.unescape(text))))
+    text = _LINK.sub(" ", _TAG.sub(_tag_replaced, _unescaped(text)))
     names = dict.fromkeys(name for found in _CHAT_PREFIX.findall(text) for name in found if name)
     return [_CHAT_PREFIX.sub("\n", text), *names]
+
+
+def with_markup_blanked(text: str) -> str:
+    """Spaces in place of tags, links, a chat's times and entities that are no letter, so all else keeps its place."""
+    if not _MAYBE_MARKED.search(text):
+        return text
+    text = _ENTITY.sub(lambda found: found[0] if _unescaped(found[0]).isalnum() else _spaces(found), text)
+    text = _TAG.sub(lambda tag: _ASCII.sub(_spaces, tag[0]), text)
+    return re.sub(_TIME, _spaces, _LINK.sub(_spaces, text))
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _unescaped(text: str) -> str:
+    """Twice, since a site may escape what its editor already has."""
+    return html.unescape(html.unescape(text))
 
 
 def _tag_replaced(tag: re.Match[str]) -> str:

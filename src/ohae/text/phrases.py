@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ohae.text.disguises import is_syllable, keys_of
+from ohae.text.markup import with_markup_blanked
 from ohae.text.normalise import Span, align, normalise
 
 BLOCKED = "blocked"
@@ -82,16 +83,19 @@ class Phrases:
 
     def find(self, text: str) -> list[Match]:
         """In order, and in characters of the text as given. A blocked entry inside an allowed one does not count."""
-        for finder in self._finders:
-            if finder.may_match(text):
-                break
-        else:
+        # Markup may split a phrase, and a link may hold one, so the text is read both ways.
+        readings = (text,) if (blanked := with_markup_blanked(text)) is text else (text, blanked)
+        found: set[Match] = set()
+        for reading in readings:
+            for finder in self._finders:
+                if finder.may_match(reading):
+                    aligned = align(reading)
+                    found |= {each._replace(span=aligned.typed(each.span)) for each in finder.matches(aligned.text)}
+        if not found:
             return []
-        aligned = align(text) if (plain := normalise(text)) != text else None
-        found = sorted({match for finder in self._finders for match in finder.matches(plain)}, key=_in_order)
         excused = {at for match in found if match.flag is None for at in range(*match.span)}
-        found = [match for match in found if match.flag is None or not excused.issuperset(range(*match.span))]
-        return [match._replace(span=aligned.typed(match.span)) for match in found] if aligned else found
+        counted = (match for match in found if match.flag is None or not excused.issuperset(range(*match.span)))
+        return sorted(counted, key=lambda match: (match.span, match.flag or ""))
 
     @cached_property
     def _finders(self) -> list["_PhraseFinder | _PatternFinder"]:
@@ -106,10 +110,6 @@ class Phrases:
                     phrases.setdefault(_alphabet_for(phrase), []).append((phrase, flag))
         finders = [_PhraseFinder(alphabet, listed) for alphabet, listed in phrases.items()]
         return [*finders, *([_PatternFinder(patterns)] if patterns else [])]
-
-
-def _in_order(match: Match) -> tuple[Span, str]:
-    return match.span, match.flag or ""
 
 
 class _Alphabet(dict[int, str]):

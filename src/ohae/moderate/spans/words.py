@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ohae.corpora import groups, written
+from ohae.text.markup import with_markup_blanked
 from ohae.text.normalise import Span, normalise
 
 MASK = "*"
@@ -31,9 +32,9 @@ _SLUR_ENDINGS = ("놈", "충", "새끼", "것", "꼴통")
 
 
 def words_of(text: str) -> list[Span]:
-    """Runs of letters and digits. Marks beside a lone letter are taken for a disguise, so 바.보 is one word."""
+    """Runs of letters and digits outside markup. Marks beside a lone letter are a disguise, so 바.보 is one word."""
     words: list[Span] = []
-    previous = ""
+    text, previous = with_markup_blanked(text), ""
     for piece in _PIECE.finditer(text):
         start, end = piece.span()
         joined = words and _DISGUISE.fullmatch(text, words[-1][1], start)
