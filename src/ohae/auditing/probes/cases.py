@@ -13,7 +13,7 @@ from ohae.evaluation.behaviours import cases_right, contrast_accuracy, mean_and_
 from ohae.metrics.intervals import Rate, rate_of
 from ohae.metrics.rates import Flags
 from ohae.models.detector import Detector
-from ohae.outputs import TOXIC
+from ohae.outputs import HATE, TOXIC
 
 
 class KindFindings(TypedDict):
