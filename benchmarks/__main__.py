@@ -1,4 +1,4 @@
-"""Run the named benchmarks, or all of them, and update results.json, or results_gpu.json on a GPU."""
+"""Run the named benchmarks, or all of them, and update results.json and the manual, or results_gpu.json on a GPU."""
 
 import json
 import os
@@ -12,11 +12,12 @@ from unittest.mock import patch
 
 # It imports PyTorch, which reads then how its threads wait. ohae would change that for the peers too.
 from benchmarks.machine import describe_machine, on_gpu
-from benchmarks.results import record_result
+from benchmarks.results import record_result, show_result
 from ohae.errors import OhaeError
 
 FOLDER = Path(__file__).parent
 RESULTS = FOLDER / ("results_gpu.json" if on_gpu() else "results.json")
+PAGE = FOLDER.parent / "docs/reference/speed.md"
 
 
 def known_benchmarks() -> dict[str, str]:
@@ -42,6 +43,8 @@ def main() -> None:
                 result = resolve_name(known[name])()
             print(f"{name} took {perf_counter() - started:.0f} s", file=sys.stderr)
             record_result(RESULTS, name, result, describe_machine())
+            if not on_gpu():
+                show_result(PAGE, name, result)
             print(json.dumps({name: result}))
     except OhaeError as error:
         print(f"error: {error}", file=sys.stderr)
