@@ -177,11 +177,13 @@ def test_a_colleague_pulls_everything_with_the_own_data_and_has_nothing_to_run(p
     assert (tmp_path / SHEET).read_bytes() == (project.folder / SHEET).read_bytes()
 
 
-def test_a_comment_a_docstring_and_formatting_rerun_nothing(project):
+def test_a_comment_a_docstring_and_formatting_rerun_nothing_but_code_does(project):
     for path in (*project.folder.glob("src/ohae/**/*.py"), *project.folder.glob("stages/*.py")):
         code = path.read_text(encoding="utf-8")
         path.write_text(code.replace('"""', '"""Reworded. ', code.startswith('"""')) + "\n\n# A comment.\n", "utf-8")
     assert project.stale("dvc.yaml") == set()
+    project.append("src/ohae/training/optimiser.py", "CHANGED = True\n")
+    assert project.stale("dvc.yaml") == {"train@baseline-0", "train_member@minilm"}
     project.git("checkout", "--", "src", "stages")
 
 

@@ -6,22 +6,19 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from ohae.api.model import load
 from ohae.corpora.records import Record
 from ohae.errors import OhaeError
-from ohae.models.levels import OutputSettings, log_odds
+from ohae.models.detector import open_detector
+from ohae.models.levels import OutputSettings
 from ohae.models.scores import Scores
+from ohae.moderate.lists import listed_table
 from ohae.outputs import HATE
 from ohae.pipeline.scoring import Scoring
 from ohae.settings import Settings
 from ohae.tables import TEXT, read_table
 from ohae.text.normalise import normalise
-
-# A filter answers exactly 0 or 1, which have no log-odds.
-_LEAST_SCORE = 1e-13
 
 
 class ComparedModel(Settings):
@@ -45,14 +42,15 @@ class ComparedModel(Settings):
 
     def scoring(self) -> Scoring:
         """It scores as it does for its users, with its own thresholds. Its chosen output stands for `hate`."""
-        source = self.model or self._filter()
-        model = load(source, hate_labels=self.hate_labels, task=self.task)
-        thresholds = {**model.thresholds, HATE: model.threshold}
+        detector = open_detector(self.model or self._filter(), self.hate_labels, self.task)
+        columns = {name: at for at, name in enumerate(detector.outputs)}
+        columns[HATE] = columns[detector.output]
+        thresholds = {**detector.thresholds, HATE: detector.threshold}
         calibration = {name: OutputSettings(threshold=threshold) for name, threshold in thresholds.items()}
 
         def score(records: Sequence[Record]) -> Scores:
-            rows = [{**(row.scores or {}), HATE: row.score} for row in model.predict([r.text for r in records])]
-            logits = {n: log_odds(np.array([row.get(n) or 0.0 for row in rows]), _LEAST_SCORE) for n in thresholds}
+            table = listed_table(detector, [record.text for record in records])
+            logits = {name: table[:, at] for name, at in columns.items()}
             return Scores(tuple(record.id for record in records), logits, calibration)
 
         return score

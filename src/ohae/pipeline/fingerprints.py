@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from ohae.errors import OhaeError
-from ohae.files import write_text
+from ohae.files import read_json, write_json, write_text
 from ohae.models.loading import KINDS
-from ohae.pipeline import layout
+from ohae.pipeline import layout, source_code
 from ohae.pipeline.params_file import validated
 from ohae.pipeline.source_code import code_hash, defining, imported_names, running_nodes, statements_of
 from ohae.settings import Name
@@ -62,7 +62,13 @@ _LIBRARIES = {
 }
 
 
+_parsed: dict[str, tuple[str, str, list[str]]] = {}
+"""By module: its bytes' hash, its code's hash and its imports. It is kept between runs, since parsing takes seconds."""
+
+
 def write_fingerprints() -> None:
+    if layout.PARSED_CODE.is_file():
+        _parsed.update(read_json(layout.PARSED_CODE))
     for script in layout.STAGES.glob("*.py"):
         _write(layout.stage_code(script.stem), fingerprint([script]))
     for kind, named in KINDS.items():
@@ -81,6 +87,7 @@ def write_fingerprints() -> None:
     for name, compared in _entries("compared").items():
         _write(layout.compared_code(name), _compared_fingerprint(compared))
     write_text(layout.COMPARED_NAMES, " ".join(_entries("compared")) + "\n")
+    write_json(layout.PARSED_CODE, _parsed, indent=None)
 
 
 def fingerprint(scripts: Iterable[Path], modules: Iterable[str] = ()) -> dict[str, str]:
@@ -124,8 +131,12 @@ def _module(name: str) -> tuple[dict[str, str], list[str]]:
     """Its own hash and those of its package data, and the names that it imports."""
     path = _file_of(name)
     data = (file for pattern in _PACKAGE_DATA.get(name, ()) for file in path.parent.glob(pattern))
-    hashes = {_portable(path): code_hash(statements_of(path)), **file_hashes(data, _ROOT)}
-    return hashes, list(imported_names(running_nodes(statements_of(path)), in_strings=name != _LOADER))
+    exact = hashlib.sha256(Path(source_code.__file__).read_bytes() + path.read_bytes()).hexdigest()
+    if name not in _parsed or _parsed[name][0] != exact:
+        names = imported_names(running_nodes(statements_of(path)), in_strings=name != _LOADER)
+        _parsed[name] = exact, code_hash(statements_of(path)), sorted(set(names))
+    _, own, imported = _parsed[name]
+    return {_portable(path): own, **file_hashes(data, _ROOT)}, imported
 
 
 @cache

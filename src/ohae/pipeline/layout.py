@@ -10,6 +10,7 @@ METRICS = Path("metrics")
 NOTE = DATA / "note.txt"
 CODE = DATA / "code"
 MITIGATIONS_CODE = CODE / "mitigations.txt"
+PARSED_CODE = DATA / "parsed_code.json"
 COMPARED_NAMES = CODE / "compared.txt"
 VERDICTS = DATA / "verdicts.tsv"
 DOWNLOADS = DATA / "downloads"
