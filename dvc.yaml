@@ -1,5 +1,5 @@
 vars:
-  - compared: {} # For the parameters of 0.1 and 0.2, which lack it.
+  - {compared: {}, members: {graded: {}}} # For the parameters of 0.1 and 0.2, which lack them.
 
 stages:
   # data/code/NAME.txt lists what stages/NAME.py runs, so a stage reruns when its own code or libraries change.
@@ -247,8 +247,8 @@ stages:
 
   report:
     cmd: python stages/report.py
-    deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/data/sets.json, data/curves,
-      data/note.txt]
+    deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/data/sets.json,
+      metrics/data/description.json, data/keywords.json, data/training, data/curves, data/note.txt]
     params: [evaluate, variants, seeds, prepare, train, "encoders.${train.encoder}"]
     outs:
       - metrics/README.md: {cache: false}
@@ -322,6 +322,15 @@ stages:
       params: ["members.ngrams.${key}"]
       outs: ["data/models/members/${key}", "data/logits/members/${key}"]
 
+  graded_member:
+    foreach: ${members.graded}
+    do:
+      cmd: python stages/graded_member.py ${key}
+      deps: [data/code/graded_member.txt, data/code/mitigations.txt, data/graded.jsonl, data/comments, data/corpus,
+        data/supplementary, data/traffic, data/domains/pool, data/keywords.json]
+      params: ["members.graded.${key}", domains]
+      outs: ["data/models/members/${key}", "data/logits/members/${key}"]
+
   ensemble_report:
     foreach: ${ensemble.tasks}
     do:
@@ -351,6 +360,7 @@ plots:
       y: {metrics/plots/by_domain.tsv: bar}
   - metrics/plots/by_domain.png
   - metrics/plots/by_keyword.png
+  - metrics/plots/by_keyword_substituted.png
   - metrics/plots/against_recall.png
   - metrics/plots/implicit.png
   - metrics/plots/groups.png

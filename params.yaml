@@ -88,7 +88,8 @@ sample:
   shortest: 6
   longest: 200
   seed: 0
-  substitute_in: [conversation]
+  posts_from: [kote, nsmc, kmhas]
+  substitute_in: [petition, news, conversation, posts]
   slots:
     people:
       keywords: [게이, 레즈, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 동양인, 조선족, 양성애자, 동성애자,
@@ -111,6 +112,7 @@ mine:
 
 augment:
   pools: {ugt: 844, formal: 844, mined: 2400}
+  reviews_from: [nsmc]
   seed: 0
 
 sampler:
@@ -134,14 +136,6 @@ encoders:
   minilm4:
     checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
     layers: 4
-    latin_pieces: 8000
-  minilm12:
-    checkpoint: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
-    layers: 12
-    latin_pieces: 8000
-  mbert2:
-    checkpoint: google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
-    layers: 2
     latin_pieces: 8000
 
 launcher: python
@@ -246,21 +240,7 @@ audit:
 members:
   encoders:
     minilm:
-      encoder: minilm12
-      tasks: [bias, hate, gender]
-      pooling: mean
-      head: linear
-      dropout: 0.1
-      frozen: false
-      oversample: false
-      balanced: true
-      epochs: 2
-      batch_size: 32
-      learning_rate: 0.0001
-      embedding_factor: 10
-      validate_every: 150
-    mbert:
-      encoder: mbert2
+      encoder: minilm4
       tasks: [bias, hate, gender]
       pooling: mean
       head: linear
@@ -277,6 +257,16 @@ members:
     minilm_xgb: {member: minilm, trees: 100, depth: 4, learning_rate: 0.1, column_share: 0.3}
   ngrams:
     ngram: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 4, balanced: true}
+  graded:
+    graded:
+      start:
+        recipe:
+          graded: {presumed_weight: 0, weights: {petitions: 0}}
+        model:
+          people: {kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
+      ngrams: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 1, balanced: false}
+      score_scale: 0.1
+      balance: 0.6
 
 ensemble:
   average: probabilities
@@ -289,15 +279,15 @@ ensemble:
   strengths: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
   tasks:
     gender:
-      members: [minilm, mbert, minilm_xgb, ngram]
+      members: [minilm, minilm_xgb, ngram, graded]
     bias:
-      members: [minilm, mbert, minilm_xgb, ngram]
+      members: [minilm, minilm_xgb, ngram, graded]
       informed_by: gender
       cells: # A comment has gender bias exactly when its bias is "gender".
         "false": {gender: 0.5}
         "true": {none: 0.5, others: 0.5}
     hate:
-      members: [minilm, mbert, minilm_xgb, ngram]
+      members: [minilm, minilm_xgb, ngram, graded]
       informed_by: bias
       cells: # Biased comments are seldom harmless, and unbiased ones seldom hate.
         none: {hate: 0.5}
@@ -306,12 +296,12 @@ ensemble:
 
 comparisons:
   rows:
-    shallow: {reference: minilm, change: {encoder: minilm4}}
-    frozen: {reference: shallow, change: {frozen: true}}
+    frozen: {reference: minilm, change: {frozen: true}}
     frozen_high_rate: {reference: frozen, change: {learning_rate: 0.005}}
     two_layer: {reference: frozen_high_rate, change: {head: two_layer}}
     unbalanced: {reference: frozen_high_rate, change: {balanced: false}}
     oversampled: {reference: unbalanced, change: {oversample: true}}
+  seeds: [1, 2]
 
 trials:
   train: {epochs: 1}

@@ -8,7 +8,7 @@ from itertools import chain
 from ohae.bulk import batched, map_batches
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import read_records, stream_records, write_records
-from ohae.corpora.sets.augmentation import choose_sentences, hate_excess
+from ohae.corpora.sets.augmentation import choose_sentences, hate_excess, review_pool
 from ohae.corpora.uses import AUGMENTATION
 from ohae.pipeline import layout, params
 from ohae.pipeline.recipes import labelled_elsewhere
@@ -35,6 +35,7 @@ def main() -> None:
     mine(matcher)
     comments, labelled = read_records(layout.comments("train")), labelled_elsewhere()
     offered = read_records(layout.corpus(AUGMENTATION)) + read_records(layout.MINED)
+    offered += review_pool(stream_records(layout.traffic("train")), settings)
     candidates = [record for record in offered if record not in labelled]
     excess = hate_excess(comments, matcher)
     layout.AUGMENTATION.mkdir(exist_ok=True)

@@ -10,7 +10,7 @@ from ohae.corpora.draws import draw
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records, stream_records, write_records
 from ohae.corpora.review.verdicts import read_verdicts
-from ohae.corpora.sets.harmless import UNSEEN_KEYWORDS, draw_set, draw_unseen_set
+from ohae.corpora.sets.harmless import POSTS, UNSEEN_KEYWORDS, draw_posts, draw_set, draw_unseen_set
 from ohae.corpora.sets.restyled import restyled_positives
 from ohae.corpora.sets.traffic import LENGTHS, TRAFFIC, traffic_set
 from ohae.evaluation.suite import KMHAS
@@ -41,10 +41,13 @@ def drawn_by_kind(records: list[Record], amount: int | None) -> Iterator[Record]
 
 
 def draw_harmless(part: str, keywords: KeywordLists) -> dict[str, object]:
-    """One set for each domain, and one on the unseen keywords. Returns their counts."""
+    """One set for each domain, one of comments and reviews, and one on the unseen keywords. Returns their counts."""
     settings, verdicts = params.HARMLESS_SETS.read(), read_verdicts(layout.VERDICTS)
     paths = {domain: layout.domain(part, domain) for domain in params.DOMAINS.names()}
     sets = {d: draw_set(d, stream_records(p), keywords.matcher(), verdicts, settings) for d, p in paths.items()}
+    rows = chain(stream_records(layout.traffic(part)), stream_records(layout.supplementary(part)))
+    if part == "test" and (posts := draw_posts(rows, keywords.matcher(), verdicts, settings)).records:
+        sets[POSTS] = posts
     if keywords.unseen:
         sets[UNSEEN_KEYWORDS] = draw_unseen_set(sentences(part), keywords, verdicts, settings)
     for name, drawn in sets.items():

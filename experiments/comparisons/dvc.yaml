@@ -7,9 +7,10 @@ stages:
   comparisons:
     wdir: ../..
     cmd: ${launcher} stages/comparisons.py
-    deps: [data/code/comparisons.txt, data/code/train_member.txt, data/code/kinds/encoder.txt, data/encoders,
-      data/logits/members, data/logits/ensembles, data/comments/tasks, data/note.txt]
-    params: [comparisons, ensemble, members, bootstrap]
+    deps: [data/code/comparisons.txt, data/code/train_member.txt, data/code/features.txt, data/code/graded_member.txt,
+      data/code/mitigations.txt, data/code/kinds, data/encoders, data/logits/members, data/logits/ensembles, data/comments,
+      data/graded.jsonl, data/corpus, data/supplementary, data/traffic, data/domains/pool, data/keywords.json, data/note.txt]
+    params: [comparisons, ensemble, members, bootstrap, domains]
     outs:
       - metrics/comparisons.json: {cache: false}
       - metrics/comparisons.md: {cache: false}

@@ -1,9 +1,12 @@
 """The look of every plot: a packaged Korean font, colour-blind-safe colours, and the same bytes on every run."""
 
+import colorsys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
@@ -15,7 +18,20 @@ from ohae.files import replacing
 # Okabe and Ito's palette.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#555555", "#BBBBBB"]
 MARKERS = "osD^vPX*"
-_NO_VERSION_OR_DATE = {".png": {"Software": None}, ".svg": {"Creator": None, "Date": None}}
+_USUAL_MODELS = ("baseline", "aug_ugt", "aug_formal", "soc_id", "release", "soc_pmi", "packaged", "ngram")
+_NO_VERSION_OR_DATE: dict[str, dict[str, Any]] = {
+    ".png": {"Software": None},
+    ".svg": {"Creator": None, "Date": None},
+    ".pdf": {"Creator": None, "Producer": None, "CreationDate": None},
+}
+
+
+def model_style(name: str) -> dict[str, Any]:
+    """A colour and a marker that depend on the name alone, so that a model looks the same in every plot and run."""
+    if name in _USUAL_MODELS:
+        return {"color": COLOURS[_USUAL_MODELS.index(name)], "marker": MARKERS[_USUAL_MODELS.index(name)]}
+    rest, hue = divmod(zlib.crc32(name.encode()), 360)
+    return {"color": colorsys.hls_to_rgb(hue / 360, 0.3, 0.9), "marker": MARKERS[rest % len(MARKERS)]}
 
 
 @contextmanager
@@ -45,5 +61,6 @@ def _apply_style() -> None:
             "axes.prop_cycle": cycler(color=COLOURS),
             "legend.frameon": False,
             "svg.hashsalt": "ohae",
+            "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
         }
     )

@@ -18,6 +18,9 @@ from ohae.files import read_json, write_json, write_text
 from ohae.models import loading, saved
 from ohae.models.heads import ClassScorer
 from ohae.models.scores import Scores
+from ohae.pipeline import layout
+from ohae.pipeline.ensembling import fit_ensemble, report_comparisons
+from ohae.pipeline.params import BOOTSTRAP, COMPARISONS, ENSEMBLE
 
 ROOT = Path(__file__).parents[2]
 TASKS = {task: CLASSES[task] for task in ("gender", "bias", "hate")}
@@ -75,15 +78,21 @@ def project(tmp_path, monkeypatch, ensemble_params, labelled_rows):
             write_json(Path("data/models", kind, name, "toy.json"), {"seed": seed, "skills": skill})
             saved.write_manifest(Path("data/models", kind, name), "toy", TASKS)
             for split in ("valid", "dev", "test"):
-                Scores.of(ToyClassifier(seed, skill), sets[split]).save(
-                    Path("data/logits", kind, name, f"{split}.json")
-                )
+                logits = layout.COMPARISON_LOGITS if name == "frozen" else layout.MEMBER_LOGITS
+                Scores.of(ToyClassifier(seed, skill), sets[split]).save(logits / name / f"{split}.json")
 
     def stage(name, *arguments):
         write_json(Path("params.yaml"), params)
         runpy.run_path(str(ROOT / "stages" / f"{name}.py"))["main"](*arguments)
 
-    return SimpleNamespace(params=params, prepare=prepare, stage=stage)
+    def fit(task):
+        write_json(Path("params.yaml"), params)
+        fit_ensemble(task, ENSEMBLE.read())
+
+    def compare():
+        report_comparisons(COMPARISONS.read(), ENSEMBLE.read(), BOOTSTRAP.read())
+
+    return SimpleNamespace(params=params, prepare=prepare, stage=stage, fit=fit, compare=compare)
 
 
 def rows_of(split):
@@ -97,7 +106,6 @@ def dev_f1(model, task):
 
 def test_the_moved_model_predicts_what_the_stages_reported(project):
     project.prepare()
-    project.stage("ensemble", "hate")
     project.stage("ensemble_report", "hate")
     shutil.move("data/models/ensembles/hate", "moved")
     shutil.rmtree("data/models")
@@ -106,7 +114,7 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
     assert model.heads == {"hate": CLASSES["hate"]}
     assert "keen" in model.members, "the case should cover a chain of informants"
     metrics = read_json(Path("metrics/tasks/hate.json"))
-    assert list(metrics) == ["best_single", "equal", "vote", "weighted", "shrunk", "label_distribution", "selected"]
+    assert list(metrics) == ["best_single", "equal", "vote", "weighted", "label_distribution", "shrunk", "selected"]
     assert metrics["selected"] == dev_f1(model, "hate")
     texts = [record.text for record in rows_of("test")]
     logits = model.logits(texts)["hate"]
@@ -125,7 +133,7 @@ def test_the_moved_model_predicts_what_the_stages_reported(project):
 
 def test_the_saved_ensemble_has_a_card(project):
     project.prepare(note="SAMPLE")
-    project.stage("ensemble", "hate")
+    project.fit("hate")
     card = Path("data/models/ensembles/hate/README.md").read_text(encoding="utf-8")
     metrics = read_json(Path("metrics/valid_tasks/hate.json"))
 
@@ -137,10 +145,10 @@ def test_the_saved_ensemble_has_a_card(project):
 def test_dev_labels_change_nothing_that_is_fitted(project):
     project.prepare()
     outputs = [Path("data/logits/ensembles/hate/selection.json"), Path("data/logits/ensembles/hate/selected/dev.json")]
-    project.stage("ensemble", "hate")
+    project.fit("hate")
     before = [path.read_bytes() for path in outputs]
     write_records(Path("data/comments/tasks/dev.jsonl"), [Record("toy", "dev", row.text) for row in rows_of("dev")])
-    project.stage("ensemble", "hate")
+    project.fit("hate")
     assert [path.read_bytes() for path in outputs] == before
 
 
@@ -148,9 +156,8 @@ def test_a_sample_run_has_no_test_rows_and_a_note_on_every_output(project):
     project.prepare(test_rows=0, note="SAMPLE of toy rows\n")
     del project.params["ensemble"]["tasks"]["bias"], project.params["ensemble"]["tasks"]["hate"]
     project.params["ensemble"]["tasks"]["gender"]["members"] = ["plain"]
-    project.stage("ensemble", "gender")
     project.stage("ensemble_report", "gender")
-    project.stage("comparisons")
+    project.compare()
 
     assert "label_distribution" not in read_json(Path("metrics/tasks/gender.json"))
     assert Path("data/submissions/gender.csv").read_bytes() == b"comments,label\n"
@@ -161,8 +168,8 @@ def test_a_sample_run_has_no_test_rows_and_a_note_on_every_output(project):
 def test_comparisons_set_each_row_beside_its_reference(project):
     project.prepare()
     for task in TASKS:
-        project.stage("ensemble", task)
-    project.stage("comparisons")
+        project.fit(task)
+    project.compare()
     bias = read_json(Path("metrics/comparisons.json"))["bias"]
 
     assert (bias["frozen"]["change"], bias["dull"]["reference"]) == ("frozen: true", "plain")
@@ -174,11 +181,45 @@ def test_comparisons_set_each_row_beside_its_reference(project):
     assert "withheld test split" in Path("metrics/comparisons.md").read_text(encoding="utf-8")
 
 
+def test_the_papers_rows_keep_to_its_data_when_a_graded_member_joins(project):
+    project.prepare()
+    tasks, members = project.params["ensemble"]["tasks"], project.params["members"]
+    tasks["gender"]["members"] = ["plain", "dull"]
+    project.stage("ensemble_report", "bias")
+    alone = read_json(Path("metrics/tasks/bias.json"))
+
+    tasks["gender"]["members"].append("keen")
+    members["graded"] = {"keen": members["encoders"].pop("keen")}
+    write_json(layout.member_credits(layout.MEMBERS / "keen"), {"further": "other comments, CC0"})
+    project.stage("ensemble_report", "bias")
+    joined = read_json(Path("metrics/tasks/bias.json"))
+    assert joined["selected"] == joined["graded_label_distribution"] > alone.pop("selected")
+    assert alone.items() < joined.items()
+    assert "other comments, CC0" in (layout.ensemble("bias") / "README.md").read_text(encoding="utf-8")
+
+
+def test_each_seed_chooses_its_own_ensemble(project):
+    project.prepare()
+    project.params["comparisons"]["seeds"] = [7]
+    for name, skill in {"keen": 0, "plain": 0, "dull": 50}.items():
+        for split in ("valid", "dev"):
+            Scores.of(ToyClassifier(7, [skill] * 3), rows_of(split)).save(
+                layout.seed_logits(7) / name / f"{split}.json"
+            )
+    for task in TASKS:
+        project.fit(task)
+    project.compare()
+    first = dev_f1(loading.load_scorer(layout.ensemble("hate")), "hate")
+    found = read_json(Path("metrics/comparisons.json"))["over_seeds"]["hate"]["ensemble selected"]
+    assert found["by_seed"] == [first, 1]
+    assert found["sd"] == pytest.approx((1 - found["by_seed"][0]) / 2**0.5, abs=1e-3)
+
+
 def test_a_removed_member_is_unknown_though_its_logits_remain(project):
     project.prepare()
     del project.params["members"]["encoders"]["keen"]
     with pytest.raises(OhaeError, match="unknown member: keen"):
-        project.stage("ensemble", "hate")
+        project.fit("hate")
 
 
 def test_the_benchmark_times_two_searches_that_agree(project, monkeypatch):

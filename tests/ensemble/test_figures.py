@@ -28,7 +28,7 @@ def test_figures_and_paired_intervals_agree_with_scikit_learn():
 
 
 def test_a_submission_keeps_every_row_and_holds_no_formula(tmp_path):
-    kept, formulas = ['좋은 "하루", 되세요', "두\n줄", "두\r줄", "1+1=2", ""], ["=1+1", "+1", "-_-", "@친구", "\t=1"]
+    kept, formulas = ['좋은 "하루", 되세요', "두\n줄", "두\r줄", "1+1=2", ""], ["=1+1", "+A1", "-_-", "@친구", "\t=1"]
     write_submission(tmp_path / "hate.csv", kept + formulas, np.arange(10) % 3)
     with (tmp_path / "hate.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)

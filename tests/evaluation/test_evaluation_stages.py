@@ -1,5 +1,6 @@
 """The evaluation and report stages, on made-up logits whose figures are known."""
 
+import csv
 import runpy
 from pathlib import Path
 
@@ -9,16 +10,16 @@ from ruamel.yaml import YAML
 from scipy.special import expit, logit
 from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_score
 
+from ohae.cli.paper import paper
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, write_records
+from ohae.errors import OhaeError
 from ohae.evaluation.model_figures import key_figures
 from ohae.evaluation.suite import ResampledSet
 from ohae.files import read_json, write_json, write_text
 from ohae.models.levels import OutputSettings
 from ohae.models.scores import Scores
 from ohae.outputs import MEANINGS, TARGETS, with_implied
-from ohae.papers.thesis.interval_table import IntervalTable
-from ohae.papers.thesis.overview import Overview
 from ohae.pipeline import layout, reporting, trials
 from ohae.pipeline.judged import Judged, Pair, flat
 from ohae.pipeline.params import TRIALS
@@ -244,24 +245,65 @@ def test_a_domain_that_is_left_out_is_in_no_set():
 
 
 def test_the_page_sets_the_models_side_by_side(monkeypatch):
-    for plot in ("by_domain", "by_keyword", "against_recall", "implicit"):
-        monkeypatch.setattr(reporting, f"plot_{plot}", lambda *_: None)
+    monkeypatch.setattr(reporting, "draw_plots", lambda *_: None)
     counts = {"sentences": 40, "substituted": 30, "unreviewed": 0, "rejected": {"a": 0, "b": 0}, "uncovered": ""}
     write_json(layout.data_metrics("sets.json"), {"test": {"conversation": counts}})
+    write_json(layout.data_metrics("description.json"), {"conversation": {"mean_length": 5.0}})
     reporting.report({"mapping": "targeted", "select_on": "valid", "checkpoint": "toy", "layers": 1}, 0.8)
     page = layout.RESULTS_PAGE.read_text(encoding="utf-8")
     lines = {line.split(" | ")[0]: line for line in reversed(page.splitlines())}
     assert lines["| figure"].endswith("packaged | release against baseline | release against control |")
-    assert "| +0.500 [+0.50, +0.50], gain |" in lines["| Behaviours, mean over kinds ↑"]
-    assert lines["| AUC of `hate`, dev ↑"].endswith(
-        "+0.000 [+0.00, +0.00], within noise | +1.000 [+1.00, +1.00], gain |"
-    )
-    assert lines["| Calibration error of `hate`, dev ↓"].endswith("gain |")
+    assert lines["| Hate: AUC on dev ↑"].endswith("+0.000 [+0.00, +0.00], within noise | +1.000 [+1.00, +1.00], gain |")
+    assert ["‡" in cell for cell in lines["| Any abuse: AUC on dev ↑"].split(" | ")[1:5]] == [True, True, False, False]
     assert "| religion 0.40, muslims 0.40, gender 1.00 |" in lines["| groups"]
     assert "| cheer 0.75, insult 1.00 |" in lines["| behaviours"]
     assert "0.300: 아줌마 0.30" in lines["| conversation"]
-    assert "no `toxic` output: `baseline`, `control`, `ngram`." in page
-    assert layout.plot("groups.png").stat().st_size and layout.plot("behaviours.png").stat().st_size
+    assert "| conversation | 5.0 / 22.29 | – / 574 |" in page
+    assert "| baseline | 1.000 / 0.795 | – / 0.5737 | – / 0.9068 | 0.700 / 0.5981 |" in page
+
+
+def test_a_paper_gets_the_chosen_figures_and_every_texts_scores(tmp_path):
+    def read(name):
+        return list(csv.DictReader((tmp_path / name).read_text(encoding="utf-8-sig").splitlines()))
+
+    paper(["release", "baseline"], ["conversation.fpr_at_recall", "dev.toxic_auc"], ["농부=farmer"], tmp_path)
+    latex = [" ".join(line.split()) for line in (tmp_path / "results.tex").read_text(encoding="utf-8").splitlines()]
+    assert r"& release & baseline \\" in latex
+    assert any(line.startswith("Keyword false alarms: conversation & 0.300 [") for line in latex)
+    assert [(row["model"], row["value"], row["hate_score_stands_in"]) for row in read("results.csv")[:3]] == [
+        ("release", "0.3", "False"),
+        ("baseline", "0.3", "False"),
+        ("release", "1.0", "False"),
+    ]
+    assert read("results.csv")[3]["hate_score_stands_in"] == "True"
+    assert {"model": "baseline", "figure": "conversation.accuracy", "ours": "0.7", "thesis": "0.5981"} in read(
+        "thesis.csv"
+    )
+    assert (tmp_path / "by_keyword.pdf").read_bytes().startswith(b"%PDF")
+
+    [text] = (row for row in read("texts.csv") if row["text"] == "rude 0")
+    assert (text["set"], text["hate"], text["toxic"]) == ("dev", "0", "1")
+    assert "baseline.toxic" not in text
+    assert [float(text[column]) for column in ("release.toxic", "baseline.hate")] == pytest.approx(
+        expit(np.array([2, -2]) + logit(CALIBRATION.threshold)), abs=1e-5
+    )
+    assert "/texts.csv" in (tmp_path / ".gitignore").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"models": ["relase"]}, "no model relase; the nearest are release"),
+        ({"figures": ["dev.acu"]}, "no figure dev.acu"),
+        ({"glosses": ["농부"]}, "--gloss takes"),
+        ({}, "has other files"),
+    ],
+)
+def test_a_mistake_in_asking_for_a_paper_overwrites_nothing(tmp_path, options, message):
+    write_text(tmp_path / "results.tex", "mine")
+    with pytest.raises(OhaeError, match=message):
+        paper(**options, output=tmp_path)
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("results.tex", b"mine")]
 
 
 def test_the_amounts_are_reported_by_the_sentences_added(monkeypatch):
@@ -292,11 +334,3 @@ def test_the_seeds_are_reported_with_their_mean_and_spread(monkeypatch):
     found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("seeds")).items()}
     assert (found["baseline, mean"], found["baseline, sd"]) == (1, 0)
     assert (found["release, mean"], found["release, sd"]) == (0.5, close(0.5**0.5))
-
-
-@pytest.mark.parametrize(("figure", "verdict"), [("auc", "**cost**"), ("fpr_at_recall", "gain")])
-def test_a_fall_is_a_cost_unless_lower_is_better(figure, verdict):
-    row = {"set": "dev", "subset": "all", "figure": figure, "value": 0.5, "low": 0.4, "high": 0.6}
-    row |= {"change": -0.2, "change_low": -0.3, "change_high": -0.1}
-    table = IntervalTable([row | {"model": model} for model in ("baseline", "release")])
-    assert f"-0.200 [-0.30, -0.10], {verdict} |" in Overview(table, table, {}, [], [], []).markdown(0.8)

@@ -1,7 +1,8 @@
 from ohae.corpora.keywords import KeywordLists, KeywordSettings
 from ohae.corpora.records import Record
 from ohae.corpora.review.verdicts import Verdict
-from ohae.corpora.sets.harmless import SetSettings, draw_set, draw_unseen_set
+from ohae.corpora.sets.augmentation import AugmentSettings, review_pool
+from ohae.corpora.sets.harmless import SetSettings, draw_posts, draw_set, draw_unseen_set
 from ohae.text.keywords import KeywordMatcher
 
 MATCHER = KeywordMatcher(["여성", "난민", "무슬림"], {})
@@ -76,3 +77,21 @@ def test_an_unseen_keyword_is_in_no_list_and_its_set_holds_no_targeted_keyword()
     ]
     found = draw_unseen_set(records, keywords, {}, SETTINGS.model_copy(update={"most_unseen": 7}))
     assert [record.text[:6] for record in found.records] == ["베트남 국수"] * 7
+
+
+def test_posts_are_the_named_corpora_less_whatever_a_label_counts_against():
+    rows = [
+        Record("kote", "a", "여성 한 명이 왔다"),
+        Record("kote", "b", "여성 두 명이 왔다").labelled(toxic=False),
+        Record("kote", "c", "여성 세 명이 왔다").labelled(toxic=False, sexual=True),
+        Record("other", "d", "여성 네 명이 왔다"),
+    ]
+    found = draw_posts(rows, MATCHER, {}, SETTINGS.model_copy(update={"posts_from": ("kote",)}))
+    assert ids(found) == {row.id for row in rows[:2]}
+
+
+def test_a_review_augments_unless_its_grade_is_against_it_or_in_doubt():
+    rows = [Record("nsmc", grade, f"예시 감상평 {grade}").graded(grade) for grade in ("00", "30", "60", "00p")]
+    rows += [Record("nsmc", "unread", "예시 감상평"), Record("kote", "comment", "예시 댓글")]
+    pool = review_pool(rows, AugmentSettings(pools={}, reviews_from=["nsmc"], seed=0))
+    assert [(row.document, row.tags) for row in pool] == [("00", {"pool": "ugt"}), ("unread", {"pool": "ugt"})]

@@ -30,6 +30,7 @@ COMMANDS = {
     "audit": "sklearn",
     "review": "dvc",
     "compare": "dvc",
+    "paper": "dvc",
     "preset": "dvc",
     "init": "dvc",
 }

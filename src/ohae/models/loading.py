@@ -15,6 +15,7 @@ KINDS = {
     "encoder": "ohae.models.encoder.scorer:EncoderScorer",
     "exported": "ohae.models.encoder.exported:ExportedEncoder",
     "ngram": "ohae.models.ngram:NgramScorer",
+    "adapted": "ohae.models.adapted:AdaptedScorer",
     "boosted": "ohae.models.boosted:BoostedScorer",
     "combined": "ohae.models.combined:CombinedScorer",
     "hashed": "ohae.models.hashed.scorer:HashedScorer",

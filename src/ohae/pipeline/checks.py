@@ -9,6 +9,7 @@ from typing import Any, get_args
 from ohae.corpora import written
 from ohae.corpora.keywords import THESIS_PMI
 from ohae.corpora.published import CORPORA
+from ohae.corpora.sets.harmless import POSTS
 from ohae.corpora.tasks import BeepTask
 from ohae.corpora.uses import AUGMENTATION, CHALLENGE, KEYWORDS, LABELLED, SENTIMENT, SUPPLEMENTARY, TRAFFIC, USES
 from ohae.evaluation.suite import UNLABELLED_SETS
@@ -18,6 +19,7 @@ from ohae.papers.studies.settings import PLAIN
 from ohae.pipeline import layout, params_file
 from ohae.pipeline.fingerprints import RELEASE_RECIPES
 from ohae.pipeline.params_file import validated
+from ohae.pipeline.release_settings import PackagedSettings
 from ohae.pipeline.schema import Parameters, changed, refusal, require_known, require_once
 from ohae.text.normalise import normalise
 from ohae.training.mining import MINED
@@ -75,7 +77,7 @@ def checked_parameters() -> Parameters:
     check_labels(parameters)
     check_keywords(parameters)
     check_variants(parameters)
-    check_packaged(parameters)
+    check_packaged(parameters, "release.packaged", parameters.release.packaged)
     check_compared(parameters)
     check_members(parameters)
     check_comparisons(parameters)
@@ -93,18 +95,20 @@ def check_sources(parameters: Parameters) -> None:
         if (block, use) == ("published", SUPPLEMENTARY) and name not in _WITH_OUTPUT_LABELS:
             raise refusal(f"sources.{block}.{name}.use", f"{name} has no labels to supplement the main corpus with")
 
-    not_sets = [*_NOT_SETS, *(f"{domain}_substituted" for domain in domains)]
+    not_sets = [*_NOT_SETS, POSTS, *(f"{domain}_substituted" for domain in (*domains, POSTS))]
     require_once("domains", domains, not_sets)
     for use in (LABELLED, *domains):
         if not sources.used_for(use):
             raise refusal("sources" if use == LABELLED else f"domains.{use}", f"no source has use: {use}")
     require_once("sources", [*domains, *sources.used_for(CHALLENGE), *sources.used_for(SUPPLEMENTARY)], not_sets)
     require_once("sources.files", sources.used_for(KEYWORDS), _NOT_LISTS)
-    require_known("sample.substitute_in", parameters.sample.substitute_in, domains)
+    require_known("sample.substitute_in", parameters.sample.substitute_in, [*domains, POSTS])
+    require_known("sample.posts_from", parameters.sample.posts_from, _sources(parameters))
     require_known("split.supplementary", parameters.split.supplementary, supplementary_corpora(parameters))
     pools = [MINED, *sources.used_for(AUGMENTATION)]
     require_once("sources", pools)
     require_known("augment.pools", parameters.augment.pools, [*pools, *(KLUE_POOLS if "klue" in pools else ())])
+    require_known("augment.reviews_from", parameters.augment.reviews_from, _sources(parameters))
 
 
 def supplementary_corpora(parameters: Parameters) -> list[str]:
@@ -125,7 +129,7 @@ def check_labels(parameters: Parameters) -> None:
             "(hate is aimed at a group) or both to toxic (any abuse), whichever your labels mean",
         )
     has_tasks = "beep" in labelled or any(set(get_args(BeepTask)) <= file.tags.keys() for file in own)
-    if not has_tasks and (parameters.ensemble.tasks or parameters.members.encoders or parameters.members.ngrams):
+    if not has_tasks and (parameters.ensemble.tasks or any(block for _, block in parameters.members)):
         raise refusal("members", "they and ensemble.tasks need BEEP!'s three labels: `ohae preset own` drops them")
 
 
@@ -156,8 +160,7 @@ def check_variants(parameters: Parameters) -> None:
         _check_names(parameters, f"trials.methods.{name}", method, [*parameters.domains, *_USUAL_DOMAINS])
 
 
-def check_packaged(parameters: Parameters) -> None:
-    key, packaged = "release.packaged", parameters.release.packaged
+def check_packaged(parameters: Parameters, key: str, packaged: PackagedSettings) -> None:
     require_known(f"{key}.model.people", packaged.model.people, _sources(parameters))
     unused = [name for name in VariantSettings.model_fields if name in packaged.recipe.model_fields_set]
     for name in (*unused, *(name for name, each in packaged.recipe.mitigations.items() if _has_penalty(each))):
@@ -259,7 +262,7 @@ def _has_penalty(mitigation: Mitigation) -> bool:
 
 def check_members(parameters: Parameters) -> None:
     members = parameters.members
-    require_once("members", [*members.encoders, *members.boosted, *members.ngrams])
+    require_once("members", [*members.encoders, *members.boosted, *members.ngrams, *members.graded])
     tasks = {name: member.tasks for name, member in members.encoders.items()}
     for name, member in members.encoders.items():
         require_known(f"members.encoders.{name}.encoder", [member.encoder], parameters.encoders)
@@ -267,7 +270,9 @@ def check_members(parameters: Parameters) -> None:
     for name, boosted in members.boosted.items():
         require_known(f"members.boosted.{name}.member", [boosted.member], members.encoders)
         tasks[name] = tasks[boosted.member]
-    tasks |= dict.fromkeys(members.ngrams, get_args(BeepTask))
+    for name, graded in members.graded.items():
+        check_packaged(parameters, f"members.graded.{name}.start", graded.start)
+    tasks |= dict.fromkeys([*members.ngrams, *members.graded], get_args(BeepTask))
     for task, ensemble in parameters.ensemble.tasks.items():
         able = [name for name in tasks if task in tasks[name]]
         require_known(f"ensemble.tasks.{task}.members", ensemble.members, able)
@@ -275,6 +280,8 @@ def check_members(parameters: Parameters) -> None:
 
 def check_comparisons(parameters: Parameters) -> None:
     comparisons, members = parameters.comparisons, parameters.members.encoders
+    first = {each.seed for each in (*members.values(), *(g.start.model for g in parameters.members.graded.values()))}
+    require_once("comparisons.seeds", map(str, [*first, *comparisons.seeds]))
     for name, row in comparisons.rows.items():
         require_known(f"comparisons.rows.{name}.reference", [row.reference], [*members, *comparisons.rows])
     for name in comparisons.rows:
@@ -322,6 +329,7 @@ def _plugins(given: Any, keys: list[str]) -> Iterator[tuple[str, str, Path]]:
     if not isinstance(given, dict):
         return
     in_a_recipe = keys[:-2] in (["variants"], ["trials", "methods"]) or keys[:-1] in RELEASE_RECIPES
+    in_a_recipe |= keys[:2] == ["members", "graded"] and keys[3:-1] == ["start", "recipe"]
     if in_a_recipe and PLUGIN_KEY in given:
         yield ".".join([*keys, PLUGIN_KEY]), keys[-1], Path(str(given[PLUGIN_KEY]))
     for key, value in given.items():

@@ -78,7 +78,8 @@ def write_fingerprints() -> None:
     for name, method in _entries("trials", "methods").items():
         _write(layout.method_code(name), _mitigations_fingerprint(f"trials.methods.{name}", method))
     every = _mitigations_fingerprint("release", dict.fromkeys(built_in_mitigations()))
-    for keys in RELEASE_RECIPES:
+    starts = (["members", "graded", name, "start", "recipe"] for name in _optional_block("members", "graded"))
+    for keys in (*RELEASE_RECIPES, *starts):
         every |= _mitigations_fingerprint(".".join(keys), _optional_block(*keys))
     _write(layout.MITIGATIONS_CODE, every)
     for name, encoder in _entries("encoders").items():

@@ -208,8 +208,18 @@ def compared_logits(name: str) -> Path:
     return LOGITS / "compared" / name
 
 
-def features(member: str, split: str) -> Path:
-    return DATA / "features" / member / f"{split}.npz"
+def seed_logits(seed: int) -> Path:
+    """The members' logits when they are trained again with another seed."""
+    return COMPARISON_LOGITS / str(seed)
+
+
+def features(member: str) -> Path:
+    return DATA / "features" / member
+
+
+def member_credits(member: Path) -> Path:
+    """The corpora from which a graded member learnt."""
+    return member / "credits.json"
 
 
 def trial_inputs(name: str) -> Path:

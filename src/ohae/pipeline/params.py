@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ohae.papers.studies.settings import TrialSettings
     from ohae.papers.thesis.description import DescriptionSettings
     from ohae.pipeline.compared import ComparedModel
-    from ohae.pipeline.release_settings import PackagedSettings, ReleaseSettings
+    from ohae.pipeline.release_settings import GradedMemberSettings, PackagedSettings, ReleaseSettings
     from ohae.pipeline.sources import Sources
     from ohae.settings import Seeds
     from ohae.training.mining import MiningSettings
@@ -66,6 +66,9 @@ AUDIT: Block[AuditSettings] = Block("audit", "ohae.auditing.settings:AuditSettin
 ENCODER_MEMBERS: Entries[MemberSettings] = Entries("members.encoders", "ohae.training.settings:MemberSettings")
 BOOSTED_MEMBERS: Entries[BoostSettings] = Entries("members.boosted", "ohae.models.settings:BoostSettings")
 NGRAM_MEMBERS: Entries[NgramSettings] = Entries("members.ngrams", "ohae.models.settings:NgramSettings")
+GRADED_MEMBERS: Entries[GradedMemberSettings] = Entries(
+    "members.graded", "ohae.pipeline.release_settings:GradedMemberSettings"
+)
 ENSEMBLE: Block[EnsembleSettings] = Block("ensemble", "ohae.papers.ensembles.settings:EnsembleSettings")
 COMPARISONS: Block[ComparisonSettings] = Block("comparisons", "ohae.papers.ensembles.comparisons:ComparisonSettings")
 TRIALS: Block[TrialSettings] = Block("trials", "ohae.papers.studies.settings:TrialSettings")

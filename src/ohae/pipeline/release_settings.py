@@ -1,10 +1,11 @@
-"""The `release` block of params.yaml."""
+"""The `release` block of params.yaml, and the ensembles' members that start as the release does."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from ohae.evaluation.calibration import CalibrationSettings
+from ohae.models.settings import NgramSettings
 from ohae.settings import Settings
 from ohae.training.settings import PassageSettings, VariantSettings
 
@@ -38,3 +39,16 @@ class ReleaseSettings(CalibrationSettings):
     """The model with the highest weighted sum of these is released."""
     blend: BlendSettings
     packaged: PackagedSettings
+
+
+class GradedMemberSettings(Settings):
+    start: PackagedSettings
+    ngrams: NgramSettings
+    score_scale: float = Field(gt=0)
+    """The spread that each of the start's scores is given beside the n-grams. A larger one is penalised less."""
+    balance: float = Field(ge=0, le=1)
+    """A class's probability is divided by its share of train, raised to this power."""
+
+    def with_seed(self, seed: int) -> Self:
+        model = self.start.model.model_copy(update={"seed": seed})
+        return self.model_copy(update={"start": self.start.model_copy(update={"model": model})})

@@ -28,7 +28,7 @@ from ohae.papers.thesis.description import DescriptionSettings
 from ohae.pipeline import layout
 from ohae.pipeline.compared import ComparedModel
 from ohae.pipeline.params_file import misread_booleans
-from ohae.pipeline.release_settings import ReleaseSettings
+from ohae.pipeline.release_settings import GradedMemberSettings, ReleaseSettings
 from ohae.pipeline.sources import Sources
 from ohae.settings import Name, Seeds, Settings
 from ohae.training.mining import MiningSettings
@@ -41,6 +41,7 @@ class Members(Settings):
     encoders: dict[Name, MemberSettings]
     boosted: dict[Name, BoostSettings]
     ngrams: dict[Name, NgramSettings]
+    graded: dict[Name, GradedMemberSettings]
 
 
 class Parameters(Settings):

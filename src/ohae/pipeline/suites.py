@@ -6,6 +6,7 @@ from typing import Literal
 
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record, read_records
+from ohae.corpora.sets.harmless import POSTS
 from ohae.corpora.sets.traffic import TRAFFIC
 from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, RESTYLED, UNLABELLED_SETS, UNSEEN_KEYWORDS, Suite
@@ -27,11 +28,11 @@ def load_suite(
     With `domains`, it holds no text of any other domain. With `only`, it reads just those sets and the reference.
     Unless `whole`, K-MHaS is the fixed draw that every model was scored on.
     """
-    every, reference = params.DOMAINS.names(), REFERENCES[part]
+    every, reference = [*params.DOMAINS.names(), POSTS], REFERENCES[part]
     files = set_files(part, whole)
     names = [reference, *(name for name in files if name != reference and (only is None or name in only))]
     sets = {name: read_records(files[name]) for name in names}
-    if left_out := set() if domains is None else set(every) - set(domains):
+    if left_out := set() if domains is None else set(every) - {*domains, POSTS}:
         sets = {name: _without(left_out, records) for name, records in sets.items() if name not in left_out}
     return Suite.of(
         {name: records for name, records in sets.items() if name not in (*every, *UNLABELLED_SETS)},

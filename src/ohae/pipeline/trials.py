@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ohae.corpora.records import Record
+from ohae.corpora.sets.harmless import POSTS
 from ohae.corpora.sets.traffic import TRAFFIC
 from ohae.evaluation.figures import ModelMargins
 from ohae.evaluation.suite import KMHAS, UNLABELLED_SETS, Suite
@@ -56,7 +57,7 @@ def report_study(study: str, settings: TrialSettings, trials: Mapping[str, Scori
     """Write a table for each side. The metrics and the plot are of the test side."""
     # The other corpora take too long for so many models.
     only = {"valid": [KMHAS], "test": ["apeach"]}
-    others = [*params.DOMAINS.names(), *UNLABELLED_SETS]
+    others = [*params.DOMAINS.names(), POSTS, *UNLABELLED_SETS]
     sides = {
         title: _measure(load_suite(part, only=None if study in ("seeds", "left_out") else only[part] + others), trials)
         for part, title in _SIDES.items()

@@ -36,4 +36,4 @@ def _without(block: dict[str, Any], *keys: str) -> dict[str, Any]:
     return {name: value for name, value in block.items() if name not in keys}
 
 
-_BY_BLOCK = {"release": _release, "trials": _trials}
+_BY_BLOCK = {"release": _release, "trials": _trials, "members": lambda old: old | {"graded": old.get("graded", {})}}

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from pydantic import NonNegativeInt
 
 from ohae.corpora.draws import draw
+from ohae.corpora.labels import with_grades
 from ohae.corpora.records import Record
+from ohae.corpora.sets.traffic import is_harmless
 from ohae.outputs import HATE
 from ohae.settings import Name, Seed, Settings
 from ohae.text.keywords import KeywordMatcher
@@ -16,7 +18,19 @@ from ohae.text.normalise import fingerprint
 class AugmentSettings(Settings):
     pools: dict[Name, NonNegativeInt]
     """How many sentences to take from each."""
+    reviews_from: tuple[Name, ...] = ()
+    """Sources of traffic whose training rows join the pool `ugt`."""
     seed: Seed
+
+
+def review_pool(rows: Iterable[Record], settings: AugmentSettings) -> list[Record]:
+    """The thesis presumes its reviews harmless, and so do we, unless a label says otherwise."""
+    reviews = with_grades(row for row in rows if row.source in settings.reviews_from)
+    return [
+        Record(row.source, row.document, row.text, {"pool": "ugt"})
+        for row in reviews
+        if is_harmless(row) or not (row.labels or "grade" in row.tags)
+    ]
 
 
 def hate_excess(records: Iterable[Record], matcher: KeywordMatcher) -> Counter[str]:

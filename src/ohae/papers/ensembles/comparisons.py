@@ -1,8 +1,9 @@
 """The ensemble paper's comparisons, in which each row differs from a named reference in one setting."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean, stdev
 from typing import Any, get_args
 
 from pydantic import field_validator
@@ -14,7 +15,7 @@ from ohae.models.combined import Combination
 from ohae.papers.ensembles.figures import ScoredSet, task_figures
 from ohae.papers.ensembles.page import CAVEAT, COLUMN, page, paper_cell, paper_f1, with_interval
 from ohae.papers.ensembles.selection import Selection
-from ohae.settings import Name, Settings
+from ohae.settings import Name, Seed, Settings
 from ohae.tables.printed import table
 
 
@@ -37,6 +38,8 @@ class ComparisonRow(Settings):
 
 class ComparisonSettings(Settings):
     rows: dict[Name, ComparisonRow]
+    seeds: tuple[Seed, ...] = ()
+    """With each of these, the ensembles' members are trained again and every choice is made anew."""
 
     def resolve(self, name: str, members: Collection[str]) -> tuple[str, dict[str, Any]]:
         """The member from which a row descends, and all the changes on the way from it."""
@@ -128,7 +131,36 @@ def comparison_metrics(comparisons: Sequence[Comparison]) -> dict[str, object]:
     return dict(by_task)
 
 
-def comparison_page(comparisons: Sequence[Comparison], note: str) -> str:
+Spread = Mapping[str, Mapping[str, Mapping[str, Any]]]
+"""By task, and then by member or method."""
+
+
+def dev_figures(selection: Selection, dev: ScoredSet) -> dict[str, float]:
+    """Macro-F1 of each member and each headline method. `dev` holds the members' logits."""
+    found = {member: dev.macro_f1(member, selection.task) for member in selection.members}
+    for key, name in selection.headline.items():
+        model = _ENSEMBLE + key
+        found[model] = _scored_by(model, selection.methods[name].combination, dev).macro_f1(model, selection.task)
+    return found
+
+
+def spread_over_seeds(runs: Sequence[Mapping[str, float]]) -> dict[str, dict[str, Any]]:
+    by_model = {model: [run[model] for run in runs] for model in runs[0]}
+    return {model: {"mean": fmean(each), "sd": stdev(each), "by_seed": each} for model, each in by_model.items()}
+
+
+def comparison_page(comparisons: Sequence[Comparison], spread: Spread, note: str) -> str:
+    over_seeds = [
+        [task, model, figures["mean"], figures["sd"], ", ".join(f"{value:.3f}" for value in figures["by_seed"])]
+        for task, by_model in spread.items()
+        for model, figures in by_model.items()
+    ]
+    seeds = [
+        "## Over seeds",
+        "Macro-F1 on dev. For each seed the members are trained again, and the weights and the method are chosen "
+        "again on valid. The default run's figure is first.",
+        table(["Task", "Model", "Mean", "Standard deviation", "By seed"], over_seeds),
+    ]
     header = ["Task", "Model", "Reference", "Change", "Valid", "Dev", "Reference's dev", "Difference", COLUMN]
     rows = [
         [
@@ -151,6 +183,7 @@ def comparison_page(comparisons: Sequence[Comparison], note: str) -> str:
         "paired 95% bootstrap interval. The intervals cover the draw of dev's rows, not the seed of training.",
         table(header, rows),
         CAVEAT,
+        *(seeds if spread else ()),
     )
 
 

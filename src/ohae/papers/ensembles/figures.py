@@ -138,8 +138,7 @@ class TaskResults:
         by_member = {member: dev.predicted(member, task) for member in members}
         by_method = {name: method.combination.predict(dev.logits) for name, method in selection.methods.items()}
         reference = by_member[selection.best_member]
-        weights = selection.methods["weighted"].combination.weights
-        fitted = np.array([weights.get(member, 0.0) for member in members])
+        fitted = np.array([selection.searched_weights.get(member, 0.0) for member in members])
         sets = {
             name: (member_scores(scored.logits, members, task, settings.average), scored.labels(task))
             for name, scored in {"valid": valid, "dev": dev}.items()

@@ -10,6 +10,7 @@ from ohae.metrics.intervals import Interval
 from ohae.papers.ensembles.figures import TaskFigures, TaskResults
 from ohae.papers.ensembles.fitting import SHRUNK
 from ohae.papers.ensembles.scores import Labels
+from ohae.papers.ensembles.selection import GRADED
 from ohae.tables.printed import table
 from ohae.tables.writer import guarded
 
@@ -54,6 +55,7 @@ def task_page(results: TaskResults, note: str) -> str:
         f"Cross-validation inside valid selects **{selection.selected}**. The best single member on valid is "
         f"**{selection.best_member}**. Figures are macro-F1, with 95% bootstrap intervals; differences are paired.",
         _overview(results),
+        *_findings(results),
         CAVEAT,
         "## Classes",
         "The selected method, on dev.",
@@ -83,6 +85,22 @@ def _overview(results: TaskResults) -> str:
     return table(["Model", "Kind", "Valid", "Cross-validated", "Dev", f"Dev − {selection.best_member}", COLUMN], rows)
 
 
+def _findings(results: TaskResults) -> Iterator[str]:
+    task = results.selection.task
+    if f"{GRADED}weighted" in results.methods:
+        yield (
+            f"The methods named `{GRADED}…` may also use the members that started from model-graded labels of other "
+            "texts. The others keep to BEEP!'s own labels, as the paper did."
+        )
+    for method in (method for method in results.methods if method in _F1[task] and method != "best_single"):
+        theirs, ours = _F1[task][method] - _F1[task]["best_single"], results.methods[method]["difference"]
+        verdict = "replicates" if ours["low"] > 0 else "is reversed" if ours["high"] < 0 else "is within noise"
+        yield (
+            f"In the paper, `{method}` gains {theirs:+.3f} on the best single member. Here that {verdict}, at "
+            f"{with_interval(ours, signed=True)}."
+        )
+
+
 def _dev_cells(figures: TaskFigures) -> list[str]:
     return [with_interval(figures["macro_f1"]), with_interval(figures["difference"], signed=True)]
 
@@ -96,12 +114,13 @@ def _classes(figures: TaskFigures) -> str:
 
 
 def _weights(results: TaskResults) -> Iterator[str]:
-    selection = results.selection
-    weights = {n: method.combination.weights for n, method in selection.methods.items() if n in ("weighted", SHRUNK)}
+    selection, searched = results.selection, ("weighted", SHRUNK)
+    weights = {n: method.combination.weights for n, method in selection.methods.items() if n.endswith(searched)}
     rows = [[member, *(of_method.get(member, 0.0) for of_method in weights.values())] for member in selection.members]
     yield table(["Member", *weights], rows)
-    if shrunk := selection.methods.get(SHRUNK):
-        yield f"`{SHRUNK}` moves the searched weights {shrunk.shrinkage:.0%} of the way toward equal ones."
+    for name, method in selection.methods.items():
+        if method.shrinkage:
+            yield f"`{name}` moves the searched weights {method.shrinkage:.0%} of the way toward equal ones."
     if searches := results.searches:
         yield (
             f"On valid, the exact search reaches {searches['exact']:.4f} and the fast search {searches['fast']:.4f}: "

@@ -1,6 +1,5 @@
 """One task's confusion matrices, F1 against the weights, and label co-occurrence."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,18 +8,22 @@ from matplotlib.axes import Axes
 
 from ohae.corpora.tasks import CLASSES
 from ohae.papers.ensembles.figures import PROFILE_SHARES, TaskResults
-from ohae.plots import COLOURS, figure
-
-_LINE_STYLES = ["-", "--", ":"]
+from ohae.plots import figure, model_style
 
 
-def plot_confusion(path: Path, results: TaskResults, note: str) -> None:
+def plot_task(like: Path, results: TaskResults, note: str) -> None:
+    """Each plot's name takes the place of `{}` in `like`."""
+    for name, plot in {"confusion": _confusion, "weights": _weights, "cooccurrence": _cooccurrence}.items():
+        plot(like.with_name(like.name.format(name)), results, note)
+
+
+def _confusion(path: Path, results: TaskResults, note: str) -> None:
     selection, classes = results.selection, CLASSES[results.selection.task]
-    columns = math.ceil(len(results.methods) / 2)
+    shown = {name: results.methods[name] for name in ("best_single", "weighted", selection.selected)}
     title = f"{selection.task}: confusion on dev, shaded by share of the true class"
-    with figure(path, 3.4 * columns, 6.4, title, note) as drawing:
-        for place, (name, figures) in enumerate(results.methods.items(), start=1):
-            axes = drawing.add_subplot(2, columns, place)
+    with figure(path, 3.4 * len(shown), 3.6, title, note) as drawing:
+        for place, (name, figures) in enumerate(shown.items(), start=1):
+            axes = drawing.add_subplot(1, len(shown), place)
             _draw_counts(axes, figures["confusion"], classes, classes)
             caption = f"macro-F1 {figures['macro_f1']['value']:.3f}" + (
                 ", selected" if name == selection.selected else ""
@@ -29,25 +32,22 @@ def plot_confusion(path: Path, results: TaskResults, note: str) -> None:
             axes.set_title(f"{name}\n{caption}", fontsize=9)
 
 
-def plot_weights(path: Path, results: TaskResults, note: str) -> None:
+def _weights(path: Path, results: TaskResults, note: str) -> None:
     selection = results.selection
-    fitted = selection.methods["weighted"].combination.weights
+    fitted = selection.searched_weights
     title = f"{selection.task}: macro-F1 as one weight moves and the others keep their proportions"
     with figure(path, 9.5, 4.2, title, note) as drawing:
         panels = drawing.subplots(1, len(results.profiles), sharey=True)
         for axes, (split, profiles) in zip(panels, results.profiles.items(), strict=True):
-            for index, (member, f1) in enumerate(zip(selection.members, profiles, strict=True)):
-                lap, colour = divmod(index, len(COLOURS))
-                style = _LINE_STYLES[lap % len(_LINE_STYLES)]
-                axes.plot(PROFILE_SHARES, f1, style, color=COLOURS[colour], linewidth=1.2, label=member)
-                weight = fitted.get(member, 0.0)
-                axes.plot(weight, np.interp(weight, PROFILE_SHARES, f1), "o", color=COLOURS[colour])
-            axes.set(title=split, xlabel="the member's weight (dot: its weight in the ensemble)")
+            for member, f1 in zip(selection.members, profiles, strict=True):
+                marked = [np.abs(PROFILE_SHARES - fitted.get(member, 0.0)).argmin()]
+                axes.plot(PROFILE_SHARES, f1, linewidth=1.2, label=member, markevery=marked, **model_style(member))
+            axes.set(title=split, xlabel="the member's weight (marker: its weight in the ensemble)")
         panels[0].set_ylabel("macro-F1")
         drawing.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
 
 
-def plot_cooccurrence(path: Path, results: TaskResults, note: str) -> None:
+def _cooccurrence(path: Path, results: TaskResults, note: str) -> None:
     task = results.selection.task
     title = f"{task}: labels that occur together in train, shaded by share of the row"
     with figure(path, 7.5, 3.8, title, note) as drawing:

@@ -1,7 +1,8 @@
 """Choosing among the methods by cross-validation inside valid."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Self, get_args
 
@@ -18,7 +19,8 @@ from ohae.papers.ensembles.scores import Labels, Masks, first_best, macro_f1, re
 from ohae.papers.ensembles.settings import EnsembleSettings
 from ohae.settings import Settings
 
-_FAMILY = "label_distribution"
+GRADED = "graded_"
+"""Starts the name of a method that may use the members that learnt from graded labels, which the paper had not."""
 
 
 class FittedMethod(Settings):
@@ -47,9 +49,13 @@ class Selection(Settings):
     @property
     def headline(self) -> dict[str, str]:
         """The method behind each headline figure."""
-        forms = [name for name in self.methods if name.startswith(_FAMILY)]
-        plain = {name: name for name in self.methods if name not in forms}
-        return plain | ({_FAMILY: self._preferred(forms)} if forms else {}) | {"selected": self.selected}
+        families = groupby(self.methods, key=lambda name: name.removesuffix("_hand_set").removesuffix("_computed"))
+        return {family: self._preferred(list(forms)) for family, forms in families} | {"selected": self.selected}
+
+    @property
+    def searched_weights(self) -> dict[str, float]:
+        """Of the search among all the members."""
+        return self.methods.get(f"{GRADED}weighted", self.methods["weighted"]).combination.weights
 
     def _preferred(self, names: Sequence[str]) -> str:
         return names[first_best([self.methods[name].cross_validated for name in names])]
@@ -83,9 +89,25 @@ def held_out_rows(strata: Labels, folds: int, repeats: int, seed: int) -> Masks:
 
 
 def select_ensemble(
+    task: str,
+    settings: EnsembleSettings,
+    train: Sequence[Record],
+    valid: Sequence[Record],
+    logits: MemberLogits,
+    graded: Collection[str] = (),
+) -> Selection:
+    """Fit every method as the paper did, and again with the `graded` members. `logits` are on `valid`."""
+    with_all = _select(task, settings, train, valid, logits)
+    if not (alone := settings.without(graded, task)):
+        return with_all
+    further = {GRADED + name: method for name, method in with_all.methods.items()}
+    return with_all.model_copy(update={"methods": _select(task, alone, train, valid, logits).methods | further})
+
+
+def _select(
     task: str, settings: EnsembleSettings, train: Sequence[Record], valid: Sequence[Record], logits: MemberLogits
 ) -> Selection:
-    """Fit every method for the task, after those of the tasks that inform it. `logits` are on `valid`."""
+    """The task is fitted after those that inform it."""
     if len(valid) < 2:
         rows = "only one row" if valid else "no rows"
         raise OhaeError(f"valid has {rows} with all three labels, so no ensemble can be fitted")

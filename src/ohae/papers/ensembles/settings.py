@@ -1,5 +1,6 @@
 """Which members serve each task, and how their ensembles are fitted."""
 
+from collections.abc import Collection
 from math import comb
 from typing import Annotated, Literal, Self
 
@@ -84,6 +85,18 @@ class EnsembleSettings(Settings):
                 raise OhaeError(f"informed_by goes in a circle: {' → '.join([informing, *chain])}")
             chain.insert(0, informing)
         return chain
+
+    def without(self, members: Collection[str], task: str) -> Self | None:
+        """None if that changes nothing for the task, or leaves it or one that informs it with nothing to combine."""
+        tasks = {}
+        for link in self.chain(task):
+            own = self.of(link)
+            kept = [member for member in own.members if member not in members]
+            weights = own.weights and {member: own.weights.get(member, 0) for member in kept}
+            if not kept or (weights and not any(weights.values())):
+                return None
+            tasks[link] = own.model_copy(update={"members": kept, "weights": weights})
+        return self.model_copy(update={"tasks": tasks}) if set(members) & set(self.members_needed(task)) else None
 
     def members_needed(self, task: str) -> list[str]:
         """The task's members, and those of the tasks that inform it."""

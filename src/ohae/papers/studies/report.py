@@ -68,7 +68,8 @@ def plot_trials(path: Path, results: Results, title: str, note: str) -> None:
             axes.hlines(range(len(results)), low, high, color=COLOURS[0])
             axes.plot(values, range(len(results)), "o", color=COLOURS[0])
             axes.set_yticks(range(len(results)), list(results))
-            axes.set(title=fill(name, _TITLE_WIDTH), ylim=(len(results) - 0.5, -0.5))
+            axes.set(xlabel=fill(name, _TITLE_WIDTH), ylim=(len(results) - 0.5, -0.5))
+            axes.set_ylabel("trial" if titles.index(name) % columns == 0 else "")
             axes.grid(color="0.92")
             if name.endswith("fpr_at_recall"):
                 axes.set_xlim(0, 1)
@@ -85,7 +86,7 @@ def plot_amounts(path: Path, pools: Mapping[str, Mapping[int, Mapping[str, Inter
                 values, low, high = _bounds([found[name] for found in by_amount.values()])
                 axes.plot(list(by_amount), values, marker=marker, markersize=4, label=pool)
                 axes.fill_between(list(by_amount), low, high, alpha=0.15)
-            axes.set(title=fill(name, _TITLE_WIDTH), xlabel="sentences added")
+            axes.set(ylabel=fill(name, _TITLE_WIDTH), xlabel="sentences added")
             if name.endswith("fpr_at_recall"):
                 axes.set_ylim(0, 1)
         drawing.legend(*drawing.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(pools))

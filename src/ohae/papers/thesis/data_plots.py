@@ -17,7 +17,7 @@ def plot_class_counts(path: Path, counts: Mapping[str, Mapping[str, Mapping[str,
                 at = np.arange(len(by_class)) + (place - 1) * 0.3
                 axes.bar_label(axes.bar(at, list(by_class.values()), 0.3, label=split), fontsize=7)
                 axes.set_xticks(range(len(by_class)), list(by_class))
-            axes.set_title(task)
+            axes.set(title=task, xlabel="class")
         panels[0].set_ylabel("comments")
         drawing.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 

@@ -1,50 +1,57 @@
-"""The head of the results page: what the release gains over plain training, and what it costs, in one table."""
+"""The head of the results page: what the release gains over plain training, and what it costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ohae.evaluation.groups import FPR, LEAST_ROWS
-from ohae.evaluation.labelled import BUDGETS, NINE_LABELS, budget_name, figure_name
+from ohae.evaluation.labelled import BUDGETS, budget_name, figure_name
 from ohae.evaluation.suite import BEHAVIOURS, CONTRAST, KMHAS, RESTYLED
 from ohae.evaluation.summary import CHANGE_COLUMNS
-from ohae.outputs import HATE, PROFANITY, TOXIC
-from ohae.papers.thesis.interval_table import IntervalTable
+from ohae.outputs import HATE, TOXIC
+from ohae.papers.thesis.interval_table import Figure, IntervalTable
 from ohae.tables.printed import Row, table
 
 _MODELS = {
-    "baseline": "`baseline` is the thesis's model without mitigation.",
-    "control": "`control` is the release's encoder trained plainly, so the gap between the two is the recipe's own.",
+    "baseline": "`baseline` is the thesis's model without mitigation, and it learns from the main corpus alone.",
+    "control": "`control` is the release's encoder trained plainly.",
     "release": "`release` is the model that the pipeline chose on the valid sets.",
-    "packaged": "`packaged` is the small model that ships with the package.",
+    "packaged": "`packaged` is the model that ships with the package.",
 }
-_CHOSEN_ON = (
-    "The release is chosen on the valid sets, so its figures there are optimistic. The default recipe's first design "
-    "choices were compared on BEEP!'s dev set and on APEACH, so figures on those two may be a little optimistic too.\n"
+_MORE_DATA = (
+    "The release and the packaged model also learn from the other corpora, K-MHaS's training rows among them, so a "
+    "gain is the data's as much as the method's. Their design was compared on dev and the test sets, so their figures "
+    "may be a little optimistic.\n"
 )
 _WORST_LISTED = 3
 _LEAST_SENTENCES = 5
 
 
-@dataclass(frozen=True)
-class _Line:
-    title: str
-    name: str
-    figure: str
-    subset: str = "all"
-    on_valid: bool = False
-
-    @property
-    def lower_is_better(self) -> bool:
-        return self.figure.endswith(("fpr_at_recall", "recall_lost", "calibration_error"))
+def headline(figures: IntervalTable) -> dict[Figure, str]:
+    """The figures that a reader decides by, with their titles."""
+    titles = {
+        Figure("dev", "auc"): "Hate: AUC on dev",
+        Figure(KMHAS, "auc"): "Hate: AUC on K-MHaS",
+        Figure("dev", "toxic_auc"): "Any abuse: AUC on dev",
+        Figure("apeach", "toxic_auc"): "Any abuse: AUC on APEACH",
+        Figure("traffic", "recall", "comments"): "Abusive comments flagged",
+        Figure("traffic", "flagged", "comments"): "Harmless comments flagged",
+        **{
+            Figure(name, "fpr_at_recall"): f"Keyword false alarms: {name.replace('_', ' ')}"
+            for name in figures.sets_with("fpr_at_recall")
+            if not name.endswith("_substituted")
+        },
+        Figure(KMHAS, "worst_group_recall"): f"Recall of the worst group, at {FPR:.0%} false alarms",
+        Figure(CONTRAST, "accuracy"): "Contrast pairs with both right",
+        Figure(RESTYLED, "recall_lost"): "Recall lost to the worst rewording",
+    }
+    return {figure: title for figure, title in titles.items() if figure in figures.figures}
 
 
 @dataclass(frozen=True)
 class Overview:
-    """The main models' figures on both sides, with each model's outputs and its rows of the detailed tables."""
+    """The main models' figures, with their rows of the detailed tables."""
 
-    test: IntervalTable
-    valid: IntervalTable
-    outputs: Mapping[str, Sequence[str]]
+    figures: IntervalTable
     keywords: Sequence[Row]
     groups: Sequence[Row]
     behaviours: Sequence[Row]
@@ -52,85 +59,53 @@ class Overview:
     @property
     def models(self) -> list[str]:
         """The main models that this run has."""
-        return [model for model in _MODELS if model in self.test.models]
+        return [model for model in _MODELS if model in self.figures.models]
 
     def markdown(self, recall: float) -> str:
         """`recall` is the share of hate that is caught at the threshold of `fpr_at_recall`."""
-        lines = [line for line in self._lines() if any(self._cell(line, model) for model in self.models)]
+        figures, titles = self.figures, headline(self.figures)
         others = [model for model in CHANGE_COLUMNS if model in self.models]
         rows = (
             [
-                f"{line.title} {'↓' if line.lower_is_better else '↑'}",
-                *(self._cell(line, model) for model in self.models),
-                *(self._verdict(line, other) for other in others),
+                f"{title} {'↓' if figure.lower_is_better else '↑'}",
+                *(figures.cell(model, figure) for model in self.models),
+                *(self._verdict(figure, other) for other in others),
             ]
-            for line in lines
+            for figure, title in titles.items()
         )
         parts = [
             "## Gains and costs\n",
-            " ".join(_MODELS[model] for model in self.models) + "\n",
-            f"`fpr_at_recall` is the share of harmless sentences flagged at the threshold that catches {recall:.0%} of "
-            "dev's hate. An arrow shows which way is better. Brackets are 95% bootstrap intervals over the texts; they "
-            "leave out how much training varies by seed. docs/metrics.md defines every figure.\n",
+            " ".join(_MODELS[model] for model in self.models) + " " + _MORE_DATA,
             table(["figure", *self.models, *(f"release against {other}" for other in others)], rows),
-            _CHOSEN_ON,
-            *self._stand_ins(),
+            "Keyword false alarms (`fpr_at_recall`) are the share of harmless keyword sentences flagged at the "
+            f"threshold that catches {recall:.0%} of dev's hate. An arrow shows which way is better. "
+            f"{figures.caption}\n",
+            *self._other_costs(titles),
             *self._worst_groups_and_kinds(),
             "## The worst keywords\n",
             f"Each set's `fpr_at_recall`, followed by the highest rates of keywords with {_LEAST_SENTENCES} sentences "
             "or more.\n",
-            table(["set", *self.models], map(self._worst_keywords, self.test.sets_with("fpr_at_recall"))),
+            table(["set", *self.models], map(self._worst_keywords, figures.sets_with("fpr_at_recall"))),
             "## Precision and recall at few false alarms\n",
             "Each cell is precision / recall at the threshold that flags that share of the set's negative rows. "
             "Precision depends on how much of the set is positive, and will be lower where hate is rarer.\n",
-            table(["set", "output", "false alarms", *self.models], self._budgets()),
+            table(["set", "labels", "false alarms", *self.models], self._budgets()),
+            *self._outputs(),
         ]
         return "\n".join(parts)
 
-    def _lines(self) -> Iterator[_Line]:
-        for output in (HATE, TOXIC, PROFANITY):
-            auc = figure_name(output, "auc")
-            yield from (_Line(f"AUC of `{output}`, {name}", name, auc) for name in self.test.sets_with(auc))
-            yield _Line(f"AUC of `{output}`, valid", "valid", auc, on_valid=True)
-        yield _Line("F1, dev", "dev", "f1")
-        yield _Line("Recall, dev", "dev", "recall")
-        yield _Line("Macro-F1 over hate and not hate, kmhas", KMHAS, "macro_f1")
-        yield _Line("Macro-F1 over its nine labels, kmhas", KMHAS, NINE_LABELS)
-        yield _Line(f"Recall of the worst group at {FPR:.0%} false alarms, kmhas", KMHAS, "worst_group_recall")
-        yield _Line("Contrast pairs with both right", CONTRAST, "accuracy")
-        yield _Line("Behaviours, mean over kinds", BEHAVIOURS, "mean")
-        yield _Line("Behaviours, worst kind", BEHAVIOURS, "worst")
-        for name in self.test.sets_with("fpr_at_recall"):
-            yield _Line(f"`fpr_at_recall`, {name}", name, "fpr_at_recall")
-        for name, style in self.test.subsets_with("recall_lost"):
-            yield _Line(f"Recall lost to the style {style}", name, "recall_lost", style)
-        yield _Line("Recall lost to the worst style, valid", RESTYLED, "recall_lost", on_valid=True)
-        for output in (HATE, TOXIC):
-            yield _Line(f"Calibration error of `{output}`, dev", "dev", figure_name(output, "calibration_error"))
-
-    def _cell(self, line: _Line, model: str) -> str | None:
-        return (self.valid if line.on_valid else self.test).cell(model, line.name, line.figure, line.subset)
-
-    def _verdict(self, line: _Line, against: str) -> str | None:
-        side = self.valid if line.on_valid else self.test
-        key = "release", line.name, line.figure, line.subset, against
-        if not (change := side.change(*key)):
+    def _verdict(self, figure: Figure, against: str) -> str | None:
+        if not (change := self.figures.change("release", figure, against)):
             return None
-        if not (direction := side.direction(*key)):
-            return f"{change}, within noise"
-        return f"{change}, {'gain' if (direction < 0) == line.lower_is_better else '**cost**'}"
+        return f"{change}, {('within noise', 'gain', '**cost**')[self.figures.direction('release', figure, against)]}"
 
-    def _stand_ins(self) -> Iterator[str]:
-        if lacking := [f"`{model}`" for model, outputs in self.outputs.items() if TOXIC not in outputs]:
-            yield (
-                f"These models have no `toxic` output: {', '.join(lacking)}. Their `hate` score stands in for it, "
-                "against the toxic labels and in the behaviours.\n"
-            )
-        if KMHAS in self.test.sets_with("macro_f1"):
-            yield (
-                "`kmhas.macro_f1` in a model's metrics file is over the nine labels where the model has those outputs, "
-                "and otherwise over hate and not hate. `kmhas.labels` says which.\n"
-            )
+    def _other_costs(self, shown: Mapping[Figure, str]) -> Iterator[str]:
+        """So that a short table hides no loss."""
+        figures = self.figures
+        if worse := [f for f in figures.figures if f not in shown and figures.direction("release", f) < 0]:
+            yield "Of all the other figures in `details/intervals.tsv`, the release is worse beyond noise on these:\n"
+            rows = ([f"`{f}`", figures.cell("baseline", f), figures.cell("release", f)] for f in worse)
+            yield table(["figure", "baseline", "release"], rows)
 
     def _worst_groups_and_kinds(self) -> Iterator[str]:
         def worst(rows: Sequence[Row], column: str, model: str) -> str:
@@ -138,12 +113,13 @@ class Overview:
             return ", ".join(f"{row[column]} {float(row['value']):.2f}" for row in own[:_WORST_LISTED])
 
         large = [row for row in self.groups if int(row["rows"]) >= LEAST_ROWS]
-        tables = [("groups", large, "group"), ("behaviours", self.behaviours, "kind")]
+        tables = [("groups", large, "group"), (BEHAVIOURS, self.behaviours, "kind")]
         if lines := [[name, *(worst(rows, column, m) for m in self.models)] for name, rows, column in tables if rows]:
             yield "## The worst groups and behaviours\n"
             yield (
                 f"The lowest recalls among K-MHaS's attacked groups with {LEAST_ROWS} rows or more, and the lowest "
-                "accuracies among the kinds of model-written cases. The plots below show them all.\n"
+                "accuracies among the kinds of model-written cases. A model that has only `hate` answers every case "
+                "with that. The plots below show them all.\n"
             )
             yield table(["of", *self.models], lines)
 
@@ -154,13 +130,24 @@ class Overview:
             rates = {r["keyword"]: float(r["fpr_at_recall"]) for r in rows if int(r["rows"]) >= _LEAST_SENTENCES}
             worst = sorted(rates, key=rates.__getitem__, reverse=True)[:_WORST_LISTED]
             listed = ", ".join(f"{keyword} {rates[keyword]:.2f}" for keyword in worst if rates[keyword])
-            cells.append(f"{self.test.value(model, name, 'fpr_at_recall'):.3f}" + (f": {listed}" if listed else ""))
+            cells.append(": ".join(filter(None, [self.figures.brief(model, Figure(name, "fpr_at_recall")), listed])))
         return cells
 
-    def _budgets(self) -> Iterator[list[str | None]]:
-        for output in (HATE, TOXIC):
-            for name in self.test.sets_with(figure_name(output, "calibration_error")):
+    def _budgets(self) -> Iterator[list[str]]:
+        for output, labels in ((HATE, "hate"), (TOXIC, "any abuse")):
+            for name in self.figures.sets_with(figure_name(output, "calibration_error")):
                 for percent in BUDGETS:
-                    figures = [figure_name(output, budget_name(f, percent)) for f in ("precision", "recall")]
-                    cells = (" / ".join(self.test.cell(m, name, f) or "–" for f in figures) for m in self.models)
-                    yield [name, output, f"{percent}%", *cells]
+                    pair = [Figure(name, figure_name(output, budget_name(f, percent))) for f in ("precision", "recall")]
+                    cells = (" / ".join(self.figures.cell(m, f) or "–" for f in pair) for m in self.models)
+                    yield [name, labels, f"{percent}%", *cells]
+
+    def _outputs(self) -> Iterator[str]:
+        found = {(f.name.partition(".")[0], f.set): None for f in self.figures.figures if f.subset == "outputs"}
+        columns = {"auc": "AUC", "ap": "average precision", "recall": "recall"}
+        rows = [
+            [output, name, *(self.figures.cell("release", Figure(name, f"{output}.{f}", "outputs")) for f in columns)]
+            for output, name in found
+        ]
+        if rows := [row for row in rows if row[2]]:
+            yield "## The release's outputs\n"
+            yield table(["output", "set", *columns.values()], rows)

@@ -25,8 +25,6 @@ sources.files:
     hate: [hate]
     not_hate: [ok]
 keywords.pmi.use: computed
-encoders.minilm12: (absent)
-encoders.mbert2: (absent)
-members: {encoders: {}, boosted: {}, ngrams: {}}
+members: {encoders: {}, boosted: {}, ngrams: {}, graded: {}}
 ensemble.tasks: {}
-comparisons.rows: {}
+comparisons: {rows: {}}

@@ -39,8 +39,17 @@ members.encoders:
   minilm: {encoder: minilm2, tasks: [bias, hate, gender], pooling: mean, head: linear, dropout: 0.1, epochs: 3,
     batch_size: 16, learning_rate: 0.0003, embedding_factor: 10, validate_every: 12}
 members.boosted: {}
-ensemble.tasks.gender.members: [minilm, ngram]
-ensemble.tasks.bias.members: [minilm, ngram]
-ensemble.tasks.hate.members: [minilm, ngram]
+members.graded:
+  graded:
+    start:
+      recipe: {written: {fills: 1}}
+      model: {wide_rows: 100000, rows: 20000, dimension: 16, channels: 16, epochs: 1}
+    ngrams: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 1, balanced: false}
+    score_scale: 0.1
+    balance: 0.6
+ensemble.tasks.gender.members: [minilm, ngram, graded]
+ensemble.tasks.bias.members: [minilm, ngram, graded]
+ensemble.tasks.hate.members: [minilm, ngram, graded]
 comparisons.rows:
   frozen: {reference: minilm, change: {frozen: true}}
+comparisons.seeds: [1]
