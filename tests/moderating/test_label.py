@@ -3,7 +3,6 @@ import json
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -13,38 +12,7 @@ from ohae.moderate.labelling import endpoint
 from ohae.moderate.labelling.question import Question
 from ohae.outputs import labels_from
 from ohae.tables.labelled import LabelledLayout, read_labelled
-
-
-class Llm(ThreadingHTTPServer):
-    """`reply(comment, request)` gives the answer's text, or a status with headers and a body."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.requests = f"http://127.0.0.1:{self.server_port}/v1", []
-        self.reply = lambda comment, request: json.dumps({"label": "70" if "바보" in comment else "00"})
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-
-    @property
-    def comments(self):
-        return [json.loads(request["messages"][1]["content"])["comment"] for request in self.requests]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request | {"headers": dict(self.headers), "path": self.path})
-        reply = self.server.reply(json.loads(request["messages"][1]["content"])["comment"], request)
-        if isinstance(reply, str):
-            reply = 200, {}, {"choices": [{"message": {"content": reply}, "finish_reason": "stop"}]}
-        status, headers, body = *reply[:2], json.dumps(reply[2]).encode()
-        self.send_response(status)
-        for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+from support.llm import Llm
 
 
 @pytest.fixture
@@ -52,8 +20,7 @@ def start():
     started = []
     yield lambda: started.append(Llm()) or started[-1]
     for server in started:
-        server.shutdown()
-        server.server_close()
+        server.close()
 
 
 @pytest.fixture
