@@ -1,41 +1,33 @@
-"""The release rule, and that the saved model scores as the rule says."""
+"""The release rule, and the calibration and thresholds that a released model gets."""
 
 import numpy as np
 import pytest
-from ohae.pipeline.blend_member import fit_ngram_member, linear_rows, reweighed
-from ohae.pipeline.release_rule import best_share, rule_terms
-from ohae.pipeline.release_scores import release_scorer
-from scipy.special import expit, logit
-from sklearn.metrics import f1_score
+from scipy.special import expit
+from sklearn.metrics import average_precision_score, f1_score
 
-import ohae
-from ohae.corpora import written
 from ohae.corpora.keywords import KeywordLists
 from ohae.corpora.records import Record
-from ohae.evaluation.calibration import calibrated, fitted_output
+from ohae.evaluation.calibration import CalibrationSettings, calibrated, fitted_output
+from ohae.evaluation.figures import ModelMargins, over_seeds
+from ohae.evaluation.model_figures import all_figures
 from ohae.evaluation.suite import EvaluationSettings, Suite
+from ohae.evaluation.summary import headline
 from ohae.metrics.intervals import BootstrapSettings
-from ohae.models.levels import OutputSettings
+from ohae.metrics.rates import average_precision
+from ohae.models.combined import save_combined
+from ohae.models.levels import Decider, OutputSettings
 from ohae.models.loading import load_scorer
 from ohae.models.scores import Scores
-from ohae.pipeline.release_settings import BlendSettings, LinearMember, ReleaseSettings
-from ohae.pipeline.releasing import release_model
-from ohae.training.mitigation import Resources
-from support.shortcut import ENDINGS
-from support.tiny import INSULT, tiny_model
+from ohae.pipeline.release_settings import ReleaseSettings
+from ohae.pipeline.releasing import best_share, blended, combinations, rule_terms
+from support.hashed import random_hashed
 
 SETTINGS = ReleaseSettings(
     rule={"auc": 1, "worst_fpr_at_recall": -0.5, "worst_restyled_recall": 0.1},
     blend={"shares": [0.5], "least_gain": 0.02},
     calibration="platt",
     threshold="best_f1",
-)
-RESOURCES = Resources(
-    KeywordLists(lists={}, exceptions={}, unseen=["몽골"]),
-    {
-        "news": [Record("s", text, text) for text in ("비가 온다", "몽골에 간다", "눈이 온다")],
-        "chat": [Record("s", "1", "안녕")],
-    },
+    packaged={"recipe": {}, "model": {}},
 )
 
 
@@ -43,7 +35,7 @@ def rows(texts, **tags):
     return [Record("s", str(number), text, tags) for number, text in enumerate(texts)]
 
 
-def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",), **further):
+def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",), traffic=(), **further):
     return Suite.of(
         {"valid": rows(hate, labels={"hate": True}) + rows(harmless, labels={"hate": False}), **further},
         {"news": rows(news, origin="natural")},
@@ -51,6 +43,7 @@ def suite_of(hate, harmless, news=("여자 글",), polite=("글입니다",), **f
         EvaluationSettings(recall=0.8, min_group_rows=2),
         BootstrapSettings(resamples=10, seed=0),
         rows(polite, labels={"hate": True}, style="polite"),
+        traffic=traffic,
     )
 
 
@@ -88,7 +81,7 @@ def test_each_output_is_calibrated_on_the_rows_that_have_its_label():
     ]
     suite = suite_of("다" * 20, "라" * 20, further=further)
     scores = scores_of(suite, {"valid": np.zeros(40), "further": np.zeros(40)}, ["hate", "profanity", "age"])
-    outputs = calibrated(suite, scores, "platt", "half")["valid"].outputs
+    outputs = calibrated(suite, scores, CalibrationSettings(calibration="platt", threshold="half"))["valid"].outputs
     # With no signal, the intercept is the log-odds of the output's share. `hate` follows the main corpus alone.
     assert [outputs[name].intercept for name in ("hate", "profanity")] == pytest.approx([0, np.log(3)], abs=0.01)
     assert outputs["age"] == OutputSettings()
@@ -102,7 +95,7 @@ def test_a_threshold_suits_every_corpus_and_not_only_the_main_one():
     further = [*rows("가" * also.sum(), labels={"hate": True}), *rows("나" * (~also).sum(), labels={"hate": False})]
     suite = suite_of("다" * is_hate.sum(), "라" * (~is_hate).sum(), further=further)
     margins = {"valid": np.r_[main[is_hate], main[~is_hate]], "further": np.r_[other[also], other[~also]]}
-    output = calibrated(suite, scores_of(suite, margins), "platt", "best_f1")["valid"].outputs["hate"]
+    output = calibrated(suite, scores_of(suite, margins), SETTINGS)["valid"].outputs["hate"]
     assert (output.slope, output.intercept) == pytest.approx((1, 1), abs=0.15)
 
     labels, scores = np.r_[is_hate, also], expit(output.calibrated(np.r_[main, other]))
@@ -110,70 +103,64 @@ def test_a_threshold_suits_every_corpus_and_not_only_the_main_one():
     assert f1_score(labels, scores >= output.threshold) > best - 0.01 > f1_score(labels, scores >= 0.45)
 
 
-@pytest.mark.parametrize(("blend_sum", "share"), [(0.71, 0), (0.73, 0.5)])
+@pytest.mark.parametrize(("blend_sum", "share"), [(0.71, 1), (0.73, 0.5)])
 def test_a_blend_is_released_only_if_it_clearly_wins(blend_sum, share):
-    assert best_share({0: 0.7, 0.3: 0.6, 0.5: blend_sum}, SETTINGS.blend) == share
+    assert best_share({1: 0.7, 0.3: 0.6, 0.5: blend_sum}, SETTINGS.blend) == share
 
 
-def test_the_linear_member_adds_the_named_pools_as_harmless_but_no_known_text_or_unseen_keyword():
-    known = rows(["눈이 온다"], labels={"hate": True})
-    found = linear_rows(known, RESOURCES, LinearMember(harmless={"news": 0.3, "left_out": 1}))
-    assert [(r.text, r.labels["hate"], r.tag("weight")) for r in found] == [
-        ("눈이 온다", True, None),
-        ("비가 온다", False, 0.3),
-    ]
+def test_a_blend_mixes_the_shared_outputs_keeps_the_rest_and_is_saved_so(tmp_path):
+    models = {"encoder": random_hashed(["hate"]), "packaged": random_hashed(["hate", "toxic"])}
+    texts = rows(["가나다", "라마 바사"])
+    members = {name: Scores.of(model, texts) for name, model in models.items()}
+    for name, model in models.items():
+        model.save(tmp_path / name)
+    save_combined(tmp_path / "release", joins := combinations(members, 0.75), tmp_path)
+    of_encoder, of_packaged = (members[name].logits for name in models)
+    for found in (blended(joins, members), Scores.of(load_scorer(tmp_path / "release"), texts)):
+        assert found.logits["hate"] == pytest.approx(0.25 * of_encoder["hate"] + 0.75 * of_packaged["hate"])
+        assert found.logits["toxic"] == pytest.approx(of_packaged["toxic"])
 
 
-def test_the_linear_members_weights_multiply_by_source_frame_and_mention():
-    frame = written.frames()[0].text
-    cases = [
-        (Record("site", "1", "여자가 왔다", {"weight": 0.5}), 1),
-        (Record("other", "2", "여자가 왔다"), 1),
-        (Record("s", "3", "비가 온다", {"weight": 0.5}), 0.5),
-        (Record("s", "4", "여자가 왔다", {"weight": 0.5}), 2),
-        (Record("s", "5", "갈매기가 왔다"), 4),
-        (Record("s", "6", "문이 열렸다"), 1),
-        (Record(written.SOURCE, "7", "여자가 왔다"), 3),
-        (Record(written.SOURCE, frame, "여자가 왔다"), 0.75),
-    ]
-    records, expected = zip(*cases, strict=True)
-    resources = Resources(KeywordLists(lists={"pmi": ["갈매기", "문"]}, exceptions={}), RESOURCES.domains)
-    settings = LinearMember(weights={"site": 2, written.SOURCE: 3}, frame_weight=0.25, mention_weight=4)
-    assert [r.tag("weight") for r in reweighed(records, resources, settings)] == list(expected)
+def with_traffic(traffic, margins):
+    """`margins` are each output's on the traffic. The other sets do not matter."""
+    suite = suite_of("가", "나", traffic=traffic)
+    scores = scores_of(suite, {name: np.zeros(len(each.records)) for name, each in suite.sets.items()}, margins)
+    return suite, scores | {"traffic": Scores(scores["traffic"].rows, margins)}
 
 
-@pytest.mark.parametrize("weight", [0, 10])
-def test_the_look_alikes_teach_the_linear_member_a_harmless_word_that_holds_a_swear_word(weight):
-    known = rows(["시발", "시발 뭐야"] * 9, labels={"hate": True}) + rows(ENDINGS, labels={"hate": False})
-    settings = BlendSettings(shares=[0.5], least_gain=0, linear={"rows": 50_000, "look_alike_weight": weight})
-    member, _ = fit_ngram_member(known, ["hate"], settings, lambda: RESOURCES)
-    [[margin]] = member.margins(["시발점"])
-    assert (margin < 0) == bool(weight)
+def test_all_outputs_together_spend_the_budget_on_the_worst_kind_of_traffic():
+    rng, names = np.random.default_rng(0), ["hate", "toxic", "profanity", "self_harm", "threat"]
+    harmless = dict.fromkeys(names, False)
+    traffic = [row for kind in ("chat", "comments") for row in rows("가" * 1000, labels=harmless, kind=kind)]
+    margins = {name: np.r_[rng.normal(-3, 1, 1000), rng.normal(0, 1, 1000)] for name in names}
+    settings = CalibrationSettings(calibration="none", threshold="traffic", flagged=0.05, hidden=0.002)
+    outputs = calibrated(*with_traffic(traffic, margins), settings)["valid"].outputs
+
+    decided = Decider(outputs, "hate")(expit(np.column_stack(list(margins.values()))))
+    assert not any(each.flags for each in decided[:1000])
+    assert 48 <= sum(bool(each.flags) for each in decided[1000:]) <= 50
+    assert 1 <= sum(each.action == "hide" for each in decided) <= 6
+    assert [name for name, output in outputs.items() if output.hide_threshold is None] == ["profanity", "self_harm"]
 
 
-@pytest.mark.parametrize(
-    ("shares", "member"),
-    [
-        ((), {}),
-        ((0.9,), {"ngram": {"shortest": 1, "longest": 4, "min_texts": 1, "inverse_penalty": 100, "balanced": False}}),
-        ((0.9,), {"linear": {"rows": 20_000, "inverse_penalty": 100}}),
-    ],
-)
-def test_the_saved_model_scores_as_the_rule_decided(shares, member, tmp_path):
-    settings = SETTINGS.model_copy(update={"blend": BlendSettings(shares=shares, least_gain=0, **member)})
-    suite = suite_of([f"{text} {INSULT}" for text in ENDINGS], ENDINGS, polite=[f"{INSULT}입니다"])
-    encoder, records = load_scorer(tiny_model(tmp_path / "random")), suite.sets["valid"].records
-    scores = {name: Scores.of(encoder, each.records) for name, each in suite.sets.items()}
-    released = release_model(
-        tmp_path / "random", records, lambda: RESOURCES, suite, scores, settings, tmp_path / "release"
-    )
-    assert released.ngram_share == sum(shares)
-    stored = release_scorer(tmp_path / "release")(records, scores["valid"])
-    assert stored.margins() == pytest.approx(released.scores["valid"].margins())
+def test_traffic_figures_count_any_flag_that_a_user_would_get():
+    graded = [("00", "comments")] * 4 + [("60", "comments"), ("90v", "comments"), ("30", "comments"), ("00", "ten")]
+    traffic = [Record("s", "1", f"글 {n}", {"kind": kind}).graded(grade) for n, (grade, kind) in enumerate(graded)]
+    margins = {
+        "hate": [1, -1, -1, -1, -1, -1, 1, -1],
+        "toxic": [-1, -1, -1, -1, -1, 2, 1, -1],
+        "profanity": [-1, 1, -1, -1, -1, -1, 1, 1],
+        "threat": [-1, -1, 3, -1, -1, 2, 1, -1],  # Without its parent, the third row has no flag.
+    }
+    suite, scores = with_traffic(traffic, {name: np.array(values, float) for name, values in margins.items()})
+    found = headline(suite, over_seeds(all_figures, suite, [ModelMargins.of(suite, scores)]))
+    assert found["traffic"] == {"comments": {"flagged": 0.5, "recall": 0.5, "severe_recall": 1}}
+    assert found["length"] == {"ten": {"flagged": 1}}
+    assert found["outputs"]["threat"] == pytest.approx({"auc": 6 / 7, "ap": 0.5, "recall": 1})
 
-    saved = {"release": released.scores} | ({"release/members/encoder": released.encoder_scores} if shares else {})
-    for folder, decided in saved.items():
-        model = ohae.load(tmp_path / folder)
-        margins = logit([prediction.score for prediction in model.predict([row.text for row in records])])
-        assert margins == pytest.approx(decided["valid"].margins(), abs=1e-4)
-        assert model.threshold == decided["valid"].outputs["hate"].threshold
+
+def test_average_precision_agrees_with_scikit_learn_under_ties_and_weights():
+    rng = np.random.default_rng(0)
+    positive, scores, weights = rng.random(200) < 0.3, rng.integers(20, size=200) / 1, rng.poisson(1, (3, 200)) / 1
+    expected = [average_precision_score(positive, scores, sample_weight=each) for each in weights]
+    assert average_precision(positive, scores, weights) == pytest.approx(expected)

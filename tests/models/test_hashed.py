@@ -158,7 +158,7 @@ def test_the_default_shape_is_saved_in_under_11_mb_and_reopens_the_same(tmp_path
 
 
 def test_it_imports_nothing_that_the_slim_package_lacks():
-    program = "import sys, ohae.models.hashed.scorer, ohae.training.student_settings; print(*sys.modules)"
+    program = "import sys, ohae.models.hashed.scorer, ohae.models.passages.scorer; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert not {"torch", "scipy", "sklearn", "konlpy"} & set(imported.split())
 

@@ -3,11 +3,14 @@
 import re
 
 import pytest
-from ohae.corpora.look_alikes import look_alikes
 from ruamel.yaml import YAML
 
 from ohae.corpora import cases, written
+from ohae.corpora.keywords import KeywordLists
+from ohae.corpora.tsv import packaged_rows
 from ohae.text.normalise import fingerprint
+from ohae.training.mitigation import Resources, mitigated_rows
+from ohae.training.mitigations.written import Written
 from support.project import ROOT
 
 
@@ -19,8 +22,9 @@ def measured():
 
 
 def test_no_written_sentence_is_an_evaluation_case(measured):
-    keys = set(map(fingerprint, measured))
-    assert [each.text for each in (*written.sentences(), *look_alikes()) if fingerprint(each.text) in keys] == []
+    examples = [row["text"] for row in packaged_rows(ROOT / "tests/cases/traffic.tsv")]
+    keys = set(map(fingerprint, measured + examples))
+    assert [each.text for each in written.sentences() if fingerprint(each.text) in keys] == []
 
 
 def test_no_frame_gives_an_evaluation_case_with_any_one_word_in_its_blank(measured):
@@ -33,8 +37,9 @@ def test_no_frame_gives_an_evaluation_case_with_any_one_word_in_its_blank(measur
     assert shared == []
 
 
-def test_nothing_written_names_an_unseen_keyword():
+def test_no_written_row_that_trains_names_an_unseen_keyword():
     unseen = YAML(typ="safe").load(ROOT / "params.yaml")["keywords"]["unseen"]
-    texts = [each.text for each in (*written.sentences(), *look_alikes(), *written.frames(), *written.terms())]
-    assert unseen
-    assert [text for text in texts if any(keyword in text for keyword in unseen)] == []
+    resources = Resources(KeywordLists(lists={}, exceptions={}, unseen=unseen))
+    rows = mitigated_rows([], {"written": Written(fills=1)}, resources)
+    assert unseen and len(rows) > 20_000
+    assert [row.text for row in rows if any(keyword in row.text for keyword in unseen)] == []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ohae.corpora.sets.traffic import TRAFFIC
+from ohae.corpora.sets.traffic import TRAFFIC, is_harmless
 from ohae.evaluation.behaviours import rows_by
 from ohae.evaluation.figures import Figures, ModelMargins
 from ohae.evaluation.suite import KMHAS, ResampledSet, Suite
@@ -17,7 +17,8 @@ _COMMENTS = "comments"
 
 
 def harmless_by_kind(traffic: ResampledSet) -> dict[str, Flags]:
-    kinds = {kind: rows & traffic.harmless for kind, rows in rows_by(traffic.records, "kind").items()}
+    harmless = np.array(list(map(is_harmless, traffic.records)))
+    kinds = {kind: rows & harmless for kind, rows in rows_by(traffic.records, "kind").items()}
     return {kind: rows for kind, rows in kinds.items() if rows.any()}
 
 

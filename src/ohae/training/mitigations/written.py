@@ -28,7 +28,7 @@ class Written(Mitigation):
         slurs = cycle(term for term in shuffled if term.is_slur)
         # Each class goes round the names by itself, so that no name leans to either.
         names = {kind: cycle(term for term in shuffled if not term.is_slur) for kind in (HATE, "harmless")}
-        added = written.sentences() * self.copies
+        added = [r for r in written.sentences() if not resources.keywords.names_unseen(r.text)] * self.copies
         for frame in written.frames() * self.fills:
             takes_slur = frame.kind not in names or (frame.kind == HATE and rng.random() < self.slur_share)
             added.append(frame.filled(next(slurs if takes_slur else names[frame.kind])))
