@@ -23,6 +23,7 @@ def agreement(labelled: Iterable[Record]) -> dict[str, dict[str, float]]:
             known = [record for record in records if output in record.labels]
             positive = np.array([record.labels[output] for record in known])
             if positive.any() and not positive.all():
-                grades = np.array([float(record.tags["grade"][place]) for record in known])
+                # The other grade breaks ties.
+                grades = np.array([float(r.tags["grade"][place] + r.tags["grade"][1 - place]) for r in known])
                 found[source][f"{output}_auc"] = auc_of(positive, grades)
     return found
