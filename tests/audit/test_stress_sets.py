@@ -74,9 +74,8 @@ def stage(template, monkeypatch):
     write_text(Path("data/note.txt"), "A TRIAL RUN")
     for name in YAML().load(template / "params.yaml")["sources"]["published"]:
         write_records(Path(f"data/sources/{name}.jsonl"), made_up(name))
-    splitting = [f"sentences {domain}" for domain in DOMAINS]
-    for step in ("gather", "supplementary", "prepare", *splitting, "split", "keywords", "sample", "suite test"):
-        run(*step.split())
+    for step in ("gather", "prepare", "sentences", "split", "sample"):
+        run(step)
     return run
 
 
@@ -102,7 +101,7 @@ def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
 def test_the_pipelines_page_has_the_figures_of_ohae_audit(stage):
     for folder, logits in (("models/release", "release"), ("trained/variants/baseline/3/model", "variants/baseline/3")):
         model = tiny_ngram(Path("data", folder))
-        stage("score", model, f"data/logits/{logits}", "test")
+        stage("score", model, f"data/logits/{logits}")
     write_text(Path("metrics/release/choice.json"), '{"variant": "other"}')
     stage("audit")
     baseline, release = read_json(Path("data/report/audit.json"))["stress_test"]["models"]
