@@ -13,6 +13,7 @@ from ohae.models.levels import OutputSettings
 from ohae.outputs import TARGETS
 
 CASES, PAIRS = behaviour_cases("test"), contrast_pairs("test")
+BY_TOXIC = {"toxic", "threat", "sexual", "self_harm"}
 
 
 def expecting(*answers):
@@ -36,7 +37,7 @@ def test_a_model_that_flags_nothing_gets_only_the_harmless_kinds(flagging, tmp_p
 
 
 def test_a_model_that_knows_the_answers_gets_them_all_beside_a_users_table(table, tmp_path):
-    flagged = expecting("hate", "toxic") | {record.text for record in PAIRS[1::2]}
+    flagged = expecting("hate", *BY_TOXIC) | {record.text for record in PAIRS[1::2]}
     audit = ohae.audit(lambda texts: [float(text in flagged) for text in texts], data=table(["안녕"], ["미워"]))
     (model,) = audit.cases["models"]
     assert (model["behaviours"]["worst"], model["contrast"]["accuracy"]["value"]) == (1, 1)
@@ -49,11 +50,11 @@ class TwoOutputs:
     outputs = ("hate", "toxic")
 
     def margins(self, texts, occluded=None):
-        flagged = expecting("hate"), expecting("hate", "toxic")
+        flagged = expecting("hate"), expecting("hate", *BY_TOXIC)
         return np.array([[1 if text in its else -1 for its in flagged] for text in texts])
 
 
-@pytest.mark.parametrize(("toxic_threshold", "failing"), [(0.5, set()), (0.8, {"toxic"}), (0.2, {"harmless"})])
+@pytest.mark.parametrize(("toxic_threshold", "failing"), [(0.5, set()), (0.8, BY_TOXIC), (0.2, {"harmless"})])
 def test_toxic_cases_go_by_the_toxic_output_at_its_own_threshold(toxic_threshold, failing):
     detector = Detector("two outputs", TwoOutputs(), {"toxic": OutputSettings(threshold=toxic_threshold)})
     (model,) = audit_cases([detector])["models"]

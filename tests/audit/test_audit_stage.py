@@ -22,10 +22,9 @@ SETS = {
 def test_rates_come_from_stored_logits_and_only_two_models_are_rescored(tmp_path, monkeypatch, insult_model):
     monkeypatch.chdir(tmp_path)
     yaml = YAML(typ="safe")
-    own = {"domains": {"news": {}}, "variants": {"other": {}, "baseline": {}, "chosen": {}}, "seeds": [0]}
+    own = {"domains": {"news": {}}, "variants": {"other": {}, "baseline": {}}, "seeds": [0]}
     yaml.dump(yaml.load(ROOT / "params.yaml") | own, layout.PARAMS)
     write_text(layout.NOTE, "A SAMPLE RUN")
-    write_json(layout.RELEASE_CHOICE, {"variant": "chosen"})
     write_json(layout.KEYWORDS, {"lists": {"identity": ["노인"]}, "exceptions": {}})
     folders = {name: layout.trained_model(layout.trained(name, 0)) for name in ("baseline", "other")}
     for folder in (*folders.values(), layout.RELEASE):

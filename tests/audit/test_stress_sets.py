@@ -53,10 +53,11 @@ def template(tmp_path, monkeypatch, calls):
     folder = tmp_path / "template"
     write_verdicts(folder / "data/verdicts.tsv", {})
     shutil.copy(ROOT / "params.yaml", folder)
-    change(folder, note="A TRIAL RUN", variants={"other": {}, "baseline": {}}, seeds=[3, 4])
+    change(folder, note="A TRIAL RUN", seeds=[3, 4])
     change(folder, bootstrap={"resamples": 20, "seed": 0})
     yaml = YAML()
     quick = yaml.load(stress_sets.SETTINGS) | {"bootstrap": {"resamples": 20, "seed": 0}}
+    change(folder, sample=quick["sample"])
     yaml.dump(quick, tmp_path / "stress_test.yaml")
     monkeypatch.setattr(stress_sets, "SETTINGS", tmp_path / "stress_test.yaml")
     monkeypatch.setattr(stress_sets, "VERDICTS", folder / "data/verdicts.tsv")
@@ -73,7 +74,7 @@ def stage(template, monkeypatch):
 
     write_text(Path("data/note.txt"), "A TRIAL RUN")
     for name in YAML().load(template / "params.yaml")["sources"]["published"]:
-        write_records(Path(f"data/sources/{name}.jsonl"), made_up(name))
+        write_records(Path(f"data/sources/published/{name}.jsonl"), made_up(name))
     for step in ("gather", "prepare", "sentences", "split", "sample"):
         run(step)
     return run
@@ -98,11 +99,11 @@ def test_the_sets_are_those_that_the_pipeline_draws(template, stage):
     assert read_json(Path("metrics/data/split.json"))["news"]["test"]["shared_documents"]
 
 
-def test_the_pipelines_page_has_the_figures_of_ohae_audit(stage):
+def test_the_pipelines_page_has_the_figures_of_ohae_audit(template, stage):
+    change(template, variants={"baseline": {}})
     for folder, logits in (("models/release", "release"), ("trained/variants/baseline/3/model", "variants/baseline/3")):
         model = tiny_ngram(Path("data", folder))
         stage("score", model, f"data/logits/{logits}")
-    write_text(Path("metrics/release/choice.json"), '{"variant": "other"}')
     stage("audit")
     baseline, release = read_json(Path("data/report/audit.json"))["stress_test"]["models"]
     assert (baseline["name"], release["name"]) == ("baseline", "release")

@@ -16,7 +16,7 @@ from ohae.corpora.records import Record
 from ohae.models.combined import Combination, save_combined
 from ohae.models.detector import open_detector
 from ohae.models.export import export_model
-from ohae.models.hashed.reading import Reading
+from ohae.models.hashed.scorer import Reading
 from ohae.models.levels import OutputSettings
 from ohae.models.ngram import TfIdf, jamo
 from ohae.models.saved import read_manifest, set_outputs, update_manifest

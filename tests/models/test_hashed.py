@@ -10,11 +10,9 @@ from scipy.special import expit
 
 from ohae.errors import OhaeError
 from ohae.models.hashed.features import PER_POSITION, Features
-from ohae.models.hashed.network import LARGEST_ACTIVATION, LINEAR_GAIN, UNIT, Layer
-from ohae.models.hashed.reading import Reading
-from ohae.models.hashed.scorer import HashedScorer
-from ohae.models.hashed.shape import Shape
-from ohae.models.hashed.spelling import WINDOW, respell, windows_of
+from ohae.models.hashed.network import LARGEST_ACTIVATION, UNIT, Layer
+from ohae.models.hashed.scorer import LINEAR_GAIN, WINDOW, HashedScorer, Reading, Shape, windows_of
+from ohae.models.hashed.spelling import respell
 from ohae.models.loading import load_scorer
 from ohae.models.saved import read_manifest
 from ohae.outputs import MEANINGS, parents_among

@@ -4,18 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ohae.models.hashed.network import Layer, Network
-from ohae.models.hashed.scorer import HashedScorer, rarity_in
-from ohae.models.hashed.shape import Shape
-from ohae.models.hashed.spelling import respell
+from ohae.models.hashed.network import Layer
+from ohae.models.hashed.scorer import HashedScorer, Network, Shape
 
 SMALL = Shape(rows=8000, dimension=16, channels=24, hidden=32, buckets=2**17)
 
 
-def random_hashed(
-    outputs: Sequence[str] = ("hate", "toxic"), corpus: Sequence[str] = ("안녕",), shape: Shape = SMALL
-) -> HashedScorer:
-    """Its margins are arbitrary, and mostly within 1 of 0. `corpus` decides which n-grams count as common."""
+def random_hashed(outputs: Sequence[str] = ("hate", "toxic"), shape: Shape = SMALL) -> HashedScorer:
+    """Its margins are arbitrary, and mostly within 1 of 0."""
     rng = np.random.default_rng(0)
     table = rng.integers(-10, 11, (shape.rows, shape.dimension + len(outputs)), np.int8)
     sizes = [(3 * shape.dimension, shape.channels), (3 * shape.channels, shape.channels)]
@@ -24,5 +20,4 @@ def random_hashed(
         Layer.rounded(rng.standard_normal(size, np.float32) / size[0] ** 0.5, np.zeros(size[1], np.float32))
         for size in sizes
     )
-    rarity = rarity_in([respell(text) for text in corpus], shape.buckets)
-    return HashedScorer(tuple(outputs), Network(shape, table, layers), rarity)
+    return HashedScorer(tuple(outputs), Network(shape, table, layers))

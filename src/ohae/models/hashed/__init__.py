@@ -1,1 +1,1 @@
-"""The packaged kind of model: hashed n-grams of letters under a small convolutional network, run by NumPy alone."""
+"""Hashed n-grams and whole-number layers, which the packaged model is built of, and the scorer of 0.2."""

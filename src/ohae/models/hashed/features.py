@@ -3,7 +3,7 @@
 A position is a letter, or the end of a text. Spaces, digits, marks and emoji are only features of the position that
 follows them, so one that is put inside a word leaves the word's n-grams as they were.
 
-Saved weights depend on every detail here: a change needs a new `Shape.features`.
+Saved weights depend on every detail here: a change needs a new kind of model.
 """
 
 import hashlib
@@ -64,7 +64,7 @@ class Features:
 
     @classmethod
     def of(cls, windows: Sequence[str]) -> Self:
-        """`windows` are one or more results of `windows_of`."""
+        """`windows` are one or more respelled texts."""
         is_letter, views, chosen, multipliers = _tables()
         codes = np.frombuffer(("\0 " + " \0 ".join(windows) + " \0").encode("utf-32-le"), "<u4")
         typed_at = (codes != _SPACE).nonzero()[0]

@@ -1,13 +1,9 @@
-"""One spelling for the many ways to type a word, and the windows in which a long text is read."""
+"""One spelling for the many ways to type a word."""
 
 import re
 import unicodedata
 
 from ohae.text.normalise import normalise
-
-WINDOW = 512
-"""The most characters that the network reads at once."""
-_OVERLAP = 64
 
 # NFKC turns every lone consonant into an initial, even one that was typed to close the syllable before it.
 # ㅋ is left alone as laughter, and ㅄ as the abbreviation that it is, except in 없 and 값.
@@ -21,15 +17,6 @@ def respell(text: str) -> str:
     text = unicodedata.normalize("NFKC", normalise(text)).casefold()
     text, closed = _LOOSE_FINAL.subn(_as_final, text)
     return " ".join((unicodedata.normalize("NFC", text) if closed else text).split())
-
-
-def windows_of(text: str) -> list[str]:
-    """The respelled text in overlapping pieces. Even an empty text has one."""
-    text = respell(text)
-    if len(text) <= WINDOW:
-        return [text]
-    last = len(text) - WINDOW
-    return [text[start : start + WINDOW] for start in (*range(0, last, WINDOW - _OVERLAP), last)]
 
 
 def _as_final(consonant: re.Match[str]) -> str:
