@@ -180,7 +180,7 @@ release:
   threshold: traffic
   flagged: 0.025
   hidden: 0.002
-  least_threshold: 0.35
+  least_threshold: 0.15
   packaged:
     recipe:
       graded: {presumed_weight: 0.3, mention_weight: 9, margin: 1}
