@@ -94,3 +94,23 @@ def test_any_text_is_searched_and_hides_no_phrase(text):
     lists = Phrases(block=("시발", text, Pattern("시.?발")))
     assert all(0 <= start < end <= len(text) for (start, end), *_ in lists.find(text))
     assert "시발" in blocked(lists, f"{text}\n시발")
+
+
+def test_in_a_batch_each_match_keeps_to_its_own_text():
+    lists = Phrases(block=("대출 문의", "19금", "🖕", "漢字", Pattern("^gm")))
+    texts = [
+        "",
+        "대출",
+        "문의",
+        "GM 왔다\n19금",
+        "나는 gm 👍",
+        "\ud800 <b>대출</b>문의",
+        "🖕",
+        "漢字",
+        "漢" + chr(ord("字") + 128),
+        "19",
+        "금",
+    ]
+    found = [[text[slice(*m.span)] for m in each] for text, each in zip(texts, lists.find_in_each(texts), strict=True)]
+    assert found == [[], [], [], ["GM", "19금"], [], ["대출</b>문의"], ["🖕"], ["漢字"], [], [], []]
+    assert lists.find_in_each([]) == []

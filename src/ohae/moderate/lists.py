@@ -23,7 +23,7 @@ def listed_table(
     """
     if not detector.lists:
         return detector.margin_table(texts, occluded)
-    listed = {row: found for row, found in enumerate(matches or map(detector.lists.find, texts)) if found}
+    listed = {row: found for row, found in enumerate(matches or detector.lists.find_in_each(texts)) if found}
     allowed = {row: spans for row, found in listed.items() if (spans := [m.span for m in found if m.flag is None])}
     unseen = list(occluded or [()] * len(texts))
     for row, spans in allowed.items():

@@ -141,7 +141,7 @@ def predict(detector: Detector, texts: Sequence[str], threshold: float | None = 
     if wrong := [text for text in texts if not isinstance(text, str)]:
         raise OhaeError(f'every text must be a string, but one is {wrong[0]!r}: give a missing text as ""')
     filled = [text for text in dict.fromkeys(texts) if has_content(text)]
-    matches = list(map(detector.lists.find, filled)) if detector.lists else []
+    matches = detector.lists.find_in_each(filled) if detector.lists else []
     table = scores_of(listed_table(detector, filled, matches=matches))
     decisions = detector.decide(table)
     decided = _apply_lists(detector, filled, matches, decisions)

@@ -1,12 +1,15 @@
 """Finding a site's listed phrases and patterns, through the ways in which writers get them past a filter."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ohae.text.disguises import is_syllable, keys_of
 from ohae.text.markup import with_markup_blanked
@@ -18,8 +21,11 @@ BLOCKED = "blocked"
 _LOOK_ALIKES = str.maketrans("аеорсухіѕοι", "aeopcyxisoi")  # Cyrillic and Greek.
 _NARROW = {0x3000: " "} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _WIDE = re.compile("[\u3000\uff01-\uff5e]")
+_UNUSUAL = re.compile("[^가-힣 -~ㄱ-ㅣ]")
+_WORDS = re.compile("[가-힣a-z ]+")
 _JAMO = re.compile(r"HANGUL (?:CHO|JUNG|JONG)SEONG (.+)")
 _MARK_AT_AN_END = re.compile(r"^[^\w\s]|[^\w\s]$")
+_PADDING, _END = 0x7F, 0x20  # In a sketch.
 _MOST_MARKS = 3
 _FEWEST_KEYS = 5  # Fewer keystrokes may well spell an English word.
 
@@ -83,19 +89,20 @@ class Phrases:
 
     def find(self, text: str) -> list[Match]:
         """In order, and in characters of the text as given. A blocked entry inside an allowed one does not count."""
-        # Markup may split a phrase, and a link may hold one, so the text is read both ways.
-        readings = (text,) if (blanked := with_markup_blanked(text)) is text else (text, blanked)
-        found: set[Match] = set()
-        for reading in readings:
-            for finder in self._finders:
-                if finder.may_match(reading):
-                    aligned = align(reading)
-                    found |= {each._replace(span=aligned.typed(each.span)) for each in finder.matches(aligned.text)}
-        if not found:
-            return []
-        excused = {at for match in found if match.flag is None for at in range(*match.span)}
-        counted = (match for match in found if match.flag is None or not excused.issuperset(range(*match.span)))
-        return sorted(counted, key=lambda match: (match.span, match.flag or ""))
+        return self.find_in_each([text])[0] if self else []
+
+    def find_in_each(self, texts: Sequence[str]) -> list[list[Match]]:
+        """`find` for a whole batch, which is many times quicker."""
+        # Markup may split a phrase, and a link may hold one, so such a text is read both ways.
+        marked = [row for row, text in enumerate(texts) if "<" in text or "&" in text or "[" in text]
+        rows, readings = [*range(len(texts)), *marked], [*texts, *(with_markup_blanked(texts[row]) for row in marked)]
+        sketch, found = _sketch_of_all(readings), dict[int, set[Match]]()
+        for finder in self._finders:
+            for at in finder.candidates(readings, sketch):
+                if matches := list(finder.matches(normalise(readings[at]))):
+                    typed = align(readings[at]).typed
+                    found.setdefault(rows[at], set()).update(each._replace(span=typed(each.span)) for each in matches)
+        return [_counted(found[row]) if row in found else [] for row in range(len(texts))]
 
     @cached_property
     def _finders(self) -> list["_PhraseFinder | _PatternFinder"]:
@@ -112,11 +119,19 @@ class Phrases:
         return [*finders, *([_PatternFinder(patterns)] if patterns else [])]
 
 
+def _counted(found: set[Match]) -> list[Match]:
+    excused = {at for match in found if match.flag is None for at in range(*match.span)}
+    counted = (match for match in found if match.flag is None or not excused.issuperset(range(*match.span)))
+    return sorted(counted, key=lambda match: (match.span, match.flag or ""))
+
+
 class _Alphabet(dict[int, str]):
     """A table for `str.translate` that folds case, width and accents, spells Hangul in jamo, and drops the rest."""
 
     def __init__(self, keeps: Callable[[str], bool]) -> None:
         self._keeps = keeps
+        self.dropped = bytes(code for code in range(128) if code != _END and not keeps(chr(code)))
+        """The bytes of a sketch that stand for nothing in it."""
 
     def __hash__(self) -> int:  # type: ignore[override]
         return id(self)
@@ -142,8 +157,42 @@ _LETTERS, _LETTERS_AND_DIGITS = _Alphabet(str.isalpha), _Alphabet(str.isalnum)
 _ALL_BUT_SPACES = _Alphabet(lambda piece: not piece.isspace())
 
 
+class _Bytes(dict[int, int]):
+    """A table from a folded letter to its byte in a *sketch*: a text that is quick to search, though not exact."""
+
+    def __missing__(self, code: int) -> int:
+        letter = chr(code)
+        other = 128 + code % 128 if letter.isalpha() else ord("0") if letter.isalnum() else 14 + code % 14
+        return self.setdefault(code, code if code < _PADDING else other)
+
+
+_BYTES, _keys = _Bytes(), cache(keys_of)
+_SKETCHES = np.zeros(sys.maxunicode + 1, "<u4")  # Of each character met so far. No syllable has over four letters.
+
+
+def _sketch(letters: str) -> bytes:
+    return letters.translate(_BYTES).encode("latin-1")
+
+
+def _packed(sketch: bytes) -> int:
+    return int.from_bytes(sketch[:4].ljust(4, bytes([_PADDING])), "little")
+
+
+def _sketch_of_all(texts: Sequence[str]) -> bytes:
+    """With all but spaces in it, and `_END` after each text."""
+    codes = np.frombuffer("\n".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), "<u4")
+    for code in set(codes[_SKETCHES.take(codes) == 0].tolist()):
+        _SKETCHES[code] = _packed(_sketch(_ALL_BUT_SPACES[code]))
+    sketches = _SKETCHES.take(codes)
+    sketches[np.cumsum([len(text) + 1 for text in texts], dtype=int) - 1] = _packed(bytes([_END]))
+    letters = sketches.view(np.uint8)
+    return letters.compress(letters != _PADDING).tobytes()
+
+
 def _alphabet_for(phrase: str) -> _Alphabet:
     """The smallest that tells it apart: digits count in 19금, and marks in c++. What is left out may be a disguise."""
+    if _WORDS.fullmatch(phrase):
+        return _LETTERS
     if _MARK_AT_AN_END.search(phrase) or not phrase.translate(_LETTERS_AND_DIGITS):
         return _ALL_BUT_SPACES
     return _LETTERS if phrase.translate(_LETTERS) == phrase.translate(_LETTERS_AND_DIGITS) else _LETTERS_AND_DIGITS
@@ -153,24 +202,28 @@ class _PhraseFinder:
     """One pass over a text's letters finds every candidate, and only those are looked at closely."""
 
     def __init__(self, alphabet: _Alphabet, phrases: Sequence[tuple[str, str | None]]) -> None:
-        from ahocorasick_rs import AhoCorasick
+        from ahocorasick_rs import BytesAhoCorasick
 
-        typed = [(keys_of(phrase), flag) for phrase, flag in phrases if flag and alphabet is _LETTERS]
+        typed = [("".join(map(_keys, phrase)), flag) for phrase, flag in phrases if flag and alphabet is _LETTERS]
         spellings = dict.fromkeys([*phrases, *(each for each in typed if len(each[0]) >= _FEWEST_KEYS)])
-        self._alphabet, self._phrases = alphabet, [each for each in spellings if each[0].translate(alphabet)]
-        self._search = AhoCorasick(phrase.translate(alphabet) for phrase, _ in self._phrases).find_matches_as_indexes
+        self._alphabet = alphabet
+        self._phrases = [(*each, letters) for each in spellings if (letters := each[0].translate(alphabet))]
+        self._search = BytesAhoCorasick([_sketch(each) for *_, each in self._phrases]).find_matches_as_indexes
 
-    def may_match(self, text: str) -> bool:
-        return bool(self._search(text.translate(self._alphabet)))
+    def candidates(self, texts: Sequence[str], sketch: bytes) -> set[int]:
+        sketch = sketch.translate(None, self._alphabet.dropped)
+        ends = np.flatnonzero(np.frombuffer(sketch, np.uint8) == _END)
+        return set(ends.searchsorted([start for _, start, _ in self._search(sketch)]).tolist())
 
     def matches(self, text: str) -> Iterator[Match]:
         letters = [self._alphabet[ord(character)] for character in text]
         ends = list(accumulate(map(len, letters)))
         last = {end: at for at, end in enumerate(ends) if letters[at]}
         first = {end - len(letters[at]): at for end, at in last.items()}
-        for index, start, end in self._search("".join(letters), overlapping=True):
-            if start in first and end in last:  # Or it begins or ends inside a syllable.
-                (phrase, flag), span = self._phrases[index], (first[start], last[end] + 1)
+        for index, start, end in self._search(_sketch(spelt := "".join(letters)), overlapping=True):
+            phrase, flag, wanted = self._phrases[index]
+            if spelt[start:end] == wanted and start in first and end in last:  # Or it cuts a syllable.
+                span = first[start], last[end] + 1
                 gaps, own = self._gaps(text[slice(*span)]), self._gaps(phrase)
                 added = [gap for place, gap in gaps.items() if place not in own]
                 if any(len("".join(gap.split())) > _MOST_MARKS for gap in gaps.values()):
@@ -221,11 +274,18 @@ def _same_script(one: str, other: str) -> bool:
 
 class _PatternFinder:
     def __init__(self, patterns: Sequence[tuple[Pattern, str | None]]) -> None:
-        self._patterns = patterns
+        import re2
 
-    def may_match(self, text: str) -> bool:
-        encoded = _narrow(normalise(text)).encode()
-        return any(pattern.compiled.search(encoded) for pattern, _ in self._patterns)
+        options = re2.Options()
+        options.case_sensitive, options.max_mem = False, 1 << 30  # Only a limit: the usual one is for a single pattern.
+        self._patterns, self._all = patterns, re2.Set.SearchSet(options)
+        for pattern, _ in patterns:
+            self._all.Add(pattern.compiled.pattern)
+        self._all.Compile()
+
+    def candidates(self, texts: Sequence[str], sketch: bytes) -> list[int]:
+        plain = (_narrow(normalise(text)) if _UNUSUAL.search(text) else text for text in texts)
+        return [at for at, text in enumerate(plain) if self._all.Match(text)]
 
     def matches(self, text: str) -> Iterator[Match]:
         text = _narrow(text)
