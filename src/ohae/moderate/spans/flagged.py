@@ -13,7 +13,7 @@ from ohae.models.protocol import Floats
 from ohae.moderate.prediction import FlaggedSpan, Prediction, in_batches
 from ohae.moderate.spans.search import Search, Steps, together
 from ohae.moderate.spans.words import blanked, masked, words_of
-from ohae.outputs import PROFANITY, ancestors
+from ohae.outputs import PROFANITY, TOXIC, ancestors, may_hide
 from ohae.text.normalise import Span
 
 # A text that is scored again in another batch may differ in its last digits.
@@ -106,5 +106,7 @@ def _margins(detector: Detector, texts: Sequence[str]) -> Floats:
 
 
 def _filled(prediction: Prediction, spans: list[FlaggedSpan], mask: bool) -> Prediction:
-    hidden = masked(prediction.text, [(span.start, span.end) for span in spans]) if mask else None
+    # A cry for help stays readable. In an attack, the same words urge harm on someone else.
+    hiding = [(span.start, span.end) for span in spans if may_hide(span.task) or TOXIC in prediction.flags]
+    hidden = masked(prediction.text, hiding) if mask else None
     return replace(prediction, spans=list(spans), masked=hidden)
