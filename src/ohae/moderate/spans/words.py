@@ -12,7 +12,9 @@ MASK = "*"
 
 # Letters and digits, as typed or as entities, with the accents and invisible characters among them.
 _LETTER = r"[^\W_]"
-_PIECE = re.compile(rf"(?:&#\w+;|{_LETTER})+(?:[\u0300-\u036f]+{_LETTER}*|[\u00ad\u200b-\u200f\u2060\ufeff]+{_LETTER}+)*")
+_PIECE = re.compile(
+    rf"(?:&#\w+;|{_LETTER})+(?:[\u0300-\u036f]+{_LETTER}*|[\u00ad\u200b-\u200f\u2060\ufeff]+{_LETTER}+)*"
+)
 _MASKED = re.compile(rf"{_LETTER}|[\u0300-\u036f]")
 _DISGUISE = re.compile(r"\S{1,3}")
 _SENTENCE_END = re.compile(r"\n|(?:[.!?…~]|[요다죠ㅋㅎㅠㅜ])\s")
