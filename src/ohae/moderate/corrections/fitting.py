@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from ohae.metrics.rates import Flags
 from ohae.models.corrected import BUCKETS, CorrectedScorer, Reading, ngrams_of, readings
 from ohae.models.hashed.features import Indices
 from ohae.models.hashed.network import Singles
@@ -26,14 +27,14 @@ _UNTAUGHT = -4.0
 """A new output's log-odds, until it learns better."""
 _SUREST = 1e-4
 """A threshold of 0 or 1 has no log-odds."""
-_ROWS_TO_TRUST = 100
-"""Of each class, before a sheet may change how the model reads texts that are unlike its own."""
+_ENOUGH_POSITIVES, _ENOUGH_NEGATIVES = 25, 100
+"""For a sheet to change fully how the model reads texts that are unlike its own."""
 
-_LAYER_PULL = 100.0
+_FIRST_PULL = 100.0
 _NEWTON_STEPS = 8
 
-_LEAD = 2.0
-"""How far past its threshold a row should get, in log-odds."""
+_LEAD = 2.5
+"""How far past its threshold a row should get, in log-odds. A new output has only its rows, and goes further."""
 _GIVE = 0.1
 """The share of its own step by which a row may fall short, so that contradictory ones settle."""
 _CLOSE_ENOUGH = 0.1
@@ -41,8 +42,11 @@ _PASSES = 8
 
 _ONCE = 1e-5
 """The commonness of an n-gram that is as good as unknown."""
-_WORD, _CHANCE = 1.0, 60.0
-_BROAD, _RARE, _FLOOR, _POWER = 1.0, 1e-4, 0.5, 2.0
+_COMMON = 1e-2
+_SHARE_OF_A_WORD = (0, 0, 0, 2, 1, 0, 0, 6, 6, 0, 0, 0, 1)
+"""By template. A taught word is known by its longest n-grams, so that it does not taint others with its syllables."""
+_CHANCE = 60.0
+"""How many times its usual rate an n-gram must recur, to be taken for a word that is being taught."""
 
 
 @dataclass(frozen=True)
@@ -80,37 +84,60 @@ def corrected(
     owners, features, margins = map(np.concatenate, zip(*parts, strict=True))
     del parts
 
-    # A sheet of one class, or of mistakes alone, was picked by its verdicts, and says nothing of where lines lie.
-    is_right = (np.maximum.reduceat(margins, _firsts(owners)) >= flagged) == (signs > 0)
-    is_right[:, len(start.outputs) :] = True
-    fewest = np.min([(is_right & (signs == sign)).sum(axis=0) for sign in (1, -1)], axis=0)
-    trust = np.minimum(fewest / _ROWS_TO_TRUST, 1) ** 2
-
-    layer, biases = _layer(features, margins, owners, signs, trust)
-    needs = np.where(signs > 0, flagged + _LEAD, kept - _LEAD)[owners] - (margins + features @ layer + biases)
+    trust = _trust(np.maximum.reduceat(margins, _firsts(owners)) >= flagged, signs, len(start.outputs))
+    layer, biases = _layer(features, len(model.start.outputs), margins, owners, signs, trust)
+    leads = np.where(np.arange(len(levels)) < len(start.outputs), _LEAD, -_UNTAUGHT)
+    needs = np.where(signs > 0, flagged + leads, kept - leads)[owners] - (margins + features @ layer + biases)
     del features
     buckets, weights = _ngrams(windows, needs, owners, signs, trust)
     weights /= slopes
     return model.plus(buckets, weights, layer / slopes, biases / slopes)
 
 
-def _layer(features: Floats, margins: Floats, owners: Indices, signs: Signs, trust: Floats) -> tuple[Floats, Floats]:
-    """Weights and biases: for each output a logistic regression on each text's highest passage, by Newton's method."""
+def _trust(is_flagged: Flags, signs: Signs, known: int) -> Floats:
+    """For each output, from 0 to 1: how far these rows say where the site draws its line. The first are `known`.
+
+    A sheet of one class, of flagged rows or of mistakes was picked by its verdicts or its scores, and does not.
+    """
+    positives, negatives = (signs > 0).sum(axis=0), (signs < 0).sum(axis=0)
+    caught, spared = (is_flagged & (signs > 0)).sum(axis=0), (~is_flagged & (signs < 0)).sum(axis=0)
+    beats_chance = caught * negatives > (negatives - spared) * positives
+    beats_chance[known:] = True
+    trust: Floats = beats_chance * np.minimum(positives / _ENOUGH_POSITIVES, spared / _ENOUGH_NEGATIVES).clip(0, 1) ** 2
+    return trust
+
+
+def _layer(
+    features: Floats, scores: int, margins: Floats, owners: Indices, signs: Signs, trust: Floats
+) -> tuple[Floats, Floats]:
+    """Weights and biases: for each output a logistic regression on each text's highest passage, by Newton's method.
+
+    The first features are the model's `scores`, and the rest its hidden layer. The rows themselves decide how hard
+    each of the two groups is pulled towards nothing (MacKay, 1992).
+    """
     centre, spread = features.mean(axis=0), features.std(axis=0)
-    spread += spread.mean() + _SUREST
+    groups = [group for group in np.split(np.arange(len(spread)), [scores]) if len(group)]
+    for group in groups:
+        spread[group] += spread[group].mean() + _SUREST
     inputs = np.column_stack([(features - centre) / spread, np.ones(len(features))])
     weights = np.zeros((inputs.shape[1], len(trust)))
     for column in trust.nonzero()[0]:
         own, is_known = weights[:, column], signs[:, column] != 0
-        pull = np.append(np.full(len(spread), _LAYER_PULL), 1) / trust[column]
+        holds, pull = signs[is_known, column] > 0, np.append(np.full(len(spread), _FIRST_PULL), 1)
+        # On no site are most comments abusive, whatever the share in its sheet.
+        importance = np.where(holds, min(np.sum(~holds) / np.sum(holds), 1), 1)
         for _ in range(_NEWTON_STEPS):
             now = margins[:, column] + inputs @ own
             rows = _highest(now, owners)[is_known]
-            scores, taken = scores_of(now[rows]), inputs[rows]
-            errors = scores - (signs[is_known, column] > 0)
+            found, taken = scores_of(now[rows]), inputs[rows]
             # A row that is far on the wrong side has almost no curvature, and would make the step overshoot.
-            curvature = np.maximum(scores * (1 - scores), np.abs(errors) / 4)
-            own -= np.linalg.solve(taken.T * curvature @ taken + np.diag(pull), errors @ taken + pull * own)
+            curvature = importance * np.maximum(found * (1 - found), np.abs(found - holds) / 4)
+            covariance = np.linalg.inv(taken.T * curvature @ taken + np.diag(pull))
+            own -= covariance @ (importance * (found - holds) @ taken + pull * own)
+            for group in groups:
+                settled = np.sum(1 - pull[group] * covariance.diagonal()[group])
+                pull[group] = np.clip(settled / (own[group] @ own[group] + _SUREST**2), 1, 1 / _SUREST)
+    weights *= trust
     layer = weights[:-1] / spread[:, None]
     return layer, weights[-1] - centre @ layer
 
@@ -164,15 +191,16 @@ def _freedom(windows: Sequence[_Window], errors: Floats, rates: Singles, trust: 
     - Any other moves only as far as the sheet is trusted, or one class would shift every score.
     """
     freedom, counts = np.zeros((len(rates), len(trust)), np.float32), np.zeros(len(rates), np.float32)
+    shares = np.zeros_like(counts)
     for window, error in zip(windows, errors.astype(np.float32), strict=True):
         counts[window.ngrams] += 1
+        shares[window.ngrams] = _SHARE_OF_A_WORD
         if error.any():
             freedom[window.ngrams] += error
-    unique = (counts + rates / _ONCE) ** -2
+    unique, broad = (counts + rates / _ONCE) ** -2, 1 / (1 + rates / _COMMON)
     for column, total in enumerate(np.abs(errors).sum(axis=0).tolist()):
         net = np.abs(freedom[:, column])
-        word = _WORD * np.maximum(net - 1, 0) ** 2 / counts / (1 + _CHANCE * total * (rates + _ONCE)) ** 2
-        broad = _BROAD * (net / np.sqrt(counts) + _FLOOR) ** _POWER / (1 + rates / _RARE)
+        word = shares * np.maximum(net - 1, 0) ** 2 / counts / (1 + _CHANCE * total * (rates + _ONCE)) ** 2
         freedom[:, column] = unique + word + float(trust[column]) * broad
     return freedom
 
