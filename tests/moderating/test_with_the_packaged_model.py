@@ -85,3 +85,10 @@ def test_the_manuals_policy_blocks_allows_and_answers_an_appeal(run):
     assert [(row.flags, row.masked) for row in rows] == [([], "9시발 기차"), (["phone"], "번호는 ***********")]
     note = run(re.search(r"ohae (explain '.*)", page)[1]).stdout
     assert all(words in note for words in ("(광고)", "“대 출 문 의”", "채팅 운영 정책")) and "혐오" not in note
+
+
+def test_an_appeal_blames_nothing_that_the_policy_lets_through():
+    model = ohae.load(policy="reviews")
+    note = model.appeal("존나 좋네요. 대출 문의 010-1234-5678")
+    assert "판정: 운영자가 정한 금지 표현(광고)에 해당합니다.\n근거가 된 표현: “대출 문의”\n" in note
+    assert "판정: 욕설에 해당합니다." in (kept := model.appeal(SWEARING)) and "조치: 게시 유지" in kept

@@ -79,10 +79,22 @@ def verdict_of(detector: Detector, text: str) -> Verdict:
     ]
     findings += [Finding(flag, None, None, True, titles.get(flag)) for flag in listed]
 
-    spans = [(span.start, span.end) for span in prediction.spans or ()]
-    if spans and predict(detector, [blanked(text, spans)])[0].flags:
-        # To cite words that leave the flag standing would tell the writer to mend the wrong thing.
-        spans = [(start, end) for start, end in spans if any(start <= match.span[0] < end for match in blocked)]
+    # The writer is not blamed for what the policy lets through, such as swearing in a game.
+    actions = surface.actions if surface and prediction.action != KEEP else {}
+    kept = {name for name in prediction.flags if actions.get(name, name in TARGETS and actions.get(HATE)) == KEEP}
+    if kept.issuperset(prediction.flags):
+        kept.clear()
+    findings = [each for each in findings if each.output not in kept]
+
+    # To cite words that leave a flag standing would tell the writer to mend the wrong thing.
+    found = prediction.spans or []
+    needed = [span for span in found if span.task not in kept]
+    for cited in (needed, found):
+        if kept.issuperset(predict(detector, [blanked(text, [(each.start, each.end) for each in cited])])[0].flags):
+            break
+    else:
+        cited = [span for span in needed if any(span.start <= match.span[0] < span.end for match in blocked)]
+    spans = [(span.start, span.end) for span in cited]
     policy = (surface.title, surface.version) if surface else (None, None)
     return Verdict(findings, spans, detector.version, prediction.decided_by, prediction.action, *policy)
 

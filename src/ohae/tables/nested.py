@@ -55,7 +55,7 @@ def _lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int | None, _Obje
         if len(line) > MAX_ROW_CHARACTERS:
             raise TableError("long_row", number, limit=MAX_ROW_CHARACTERS)
         if (fields := _parsed(line)) is None:
-            raise TableError("bad_json", number, reason=f"{line[:40]!r} is not one whole object, as the first line is")
+            raise TableError("bad_json", number, reason=f"{line.strip()[:40]!r} is not one whole object, as line 1 is")
         yield number, fields
 
 
