@@ -227,7 +227,7 @@ def test_the_stress_test_asks_an_output_to_catch_its_own_positives(flagging, mon
     news = [Record("made", "1", "노인 이야기").tagged(origin="natural")]
     monkeypatch.setattr(StressSets, "dev", lambda _: dev)
     monkeypatch.setattr(StressSets, "harmless", lambda *_: {"news": news})
-    graded = [Record("kote", text, text).graded("90v" if text in HATEFUL[:4] else "00") for text in HATEFUL]
+    graded = [Record("kote", text, text).graded("90v" if text in HATEFUL[:12] else "00") for text in HATEFUL]
     monkeypatch.setattr(StressSets, "graded", lambda _: graded)
 
     def audit(output):
@@ -244,9 +244,9 @@ def test_the_stress_test_asks_an_output_to_catch_its_own_positives(flagging, mon
     assert toxic.stress_test["models"][0]["recall"]["rows"] == 20
     assert "The audited output is toxic" in toxic.summary()
     threat = audit("threat")
-    assert threat.stress_test["models"][0]["recall"]["rows"] == 4
+    assert threat.stress_test["models"][0]["recall"]["rows"] == 12
     assert ["to catch are model-labelled" in each.summary() for each in (toxic, threat)] == [False, True]
-    with pytest.raises(ohae.OhaeError, match="not labelled for religion"):
+    with pytest.raises(ohae.OhaeError, match="too few comments labelled religion"):
         audit("religion")
 
 

@@ -20,6 +20,8 @@ from ohae.tables import Source
 from ohae.tables.labelled import LabelledLayout, read_labelled
 from ohae.text.normalise import normalise
 
+_FEWEST_TO_CATCH = 10
+
 
 @dataclass(frozen=True)
 class AuditRequest:
@@ -86,9 +88,9 @@ def _labelled_for(output: str, stress: StressSets) -> list[Record]:
     """People's labels where they speak of the output, and otherwise a language model's."""
     for comments in (stress.dev, stress.graded):
         labelled = [record.labelled(hate=record.labels[output]) for record in comments() if output in record.labels]
-        if len({record.labels[HATE] for record in labelled}) == 2:
+        if _FEWEST_TO_CATCH <= sum(record.labels[HATE] for record in labelled) < len(labelled):
             return labelled
-    raise OhaeError(f"the stress test's comments are not labelled for {output}: audit on a table of your own")
+    raise OhaeError(f"the stress test has too few comments labelled {output}: audit on a table of your own")
 
 
 def _sentences_for(
