@@ -101,6 +101,12 @@ sample:
     religions:
       keywords: [기독교, 이슬람]
       replaces: [종교, 불교, 역사, 미술, 철학]
+    public:
+      keywords: [게이, 레즈, 난민, 이민자, 흑인, 백인, 동양인, 조선족, 양성애자, 레즈비언, 무슬림, 장애인, 탈북자]
+      replaces: [주민, 시민, 청년, 승객, 관광객, 유권자, 노동자, 참가자, 관객, 팬]
+    faiths:
+      keywords: [기독교, 이슬람]
+      replaces: [교회, 전통, 예술, 문학]
 
 describe:
   rows: 236

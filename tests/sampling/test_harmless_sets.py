@@ -3,7 +3,7 @@ from ohae.corpora.records import Record
 from ohae.corpora.review.verdicts import Verdict
 from ohae.corpora.sets.augmentation import AugmentSettings, review_pool
 from ohae.corpora.sets.harmless import SetSettings, draw_posts, draw_set, draw_unseen_set
-from ohae.text.keywords import KeywordMatcher
+from ohae.text.keywords import Exceptions, KeywordMatcher
 
 MATCHER = KeywordMatcher(["여성", "난민", "무슬림"], {})
 SLOTS = {"people": {"keywords": ["난민"], "replaces": ["친구"]}}
@@ -38,6 +38,20 @@ def test_a_rejected_sentence_is_replaced_by_the_next_draw():
     assert len(again.records) == 3
     assert ids(again) - {rejected} == ids(again) > set(others)
     assert again.counts()["rejected"] == {"hateful": 1, "broken": 0}
+
+
+def test_a_keyword_with_many_rejected_sentences_takes_no_unread_one():
+    records = sentences("여성 {}명이 왔다", 9)
+    verdicts = {record.id: Verdict("hateful", "model") for record in records[:3]} | {records[3].id: HARMLESS}
+    assert ids(drawn(records, verdicts)) == {records[3].id}
+
+
+def test_a_noun_that_holds_a_keyword_stands_for_it():
+    slots = {"people": {"keywords": ["여성학자"], "replaces": ["친구"]}}
+    matcher = KeywordMatcher(["여성"], {"여성": Exceptions(include=["여성학자"])})
+    settings = SetSettings(**dict(SETTINGS) | {"slots": slots})
+    [record] = draw_set("chat", sentences("친구가 {}시에 왔다", 1), matcher, {}, settings).records
+    assert (record.text, record.tags["keyword"]) == ("여성학자가 0시에 왔다", "여성")
 
 
 def test_reviewed_sentences_stay_when_the_corpus_grows():

@@ -74,11 +74,15 @@ def draw_set(
         candidates += [record.tagged(origin=SUBSTITUTED) for record in made if len(record.text) <= settings.longest]
     queues: dict[str, list[Record]] = {keyword: [] for keyword in matcher.keywords}
     rejected: Counter[str] = Counter()
+    failures: Counter[tuple[str, str]] = Counter()
     for record in _in_drawing_order(candidates, verdicts, settings.seed):
-        verdict = verdicts.get(record.id)
+        verdict, kind = verdicts.get(record.id), (record.tags["keyword"], record.tags["origin"])
         queue = queues[record.tags["keyword"]]
         if verdict and verdict.verdict != "harmless":
             rejected[verdict.verdict] += 1
+            failures[kind] += 1
+        elif not verdict and failures[kind] >= settings.most:
+            continue  # Where so many were rejected, one that no one has read cannot be presumed harmless.
         elif len(queue) < (settings.most if record.tags["origin"] == NATURAL else settings.least):
             span = next(match.span for match in matcher.find(record.text) if match.keyword == record.tags["keyword"])
             queue.append(record.tagged(span=span, reviewed_by=verdict and verdict.by))

@@ -16,6 +16,7 @@ class Slot(Settings):
     """Keywords of one kind, such as people or places, and the everyday nouns that they may replace."""
 
     keywords: tuple[str, ...]
+    """Or nouns that hold one, as 탈북자 holds 탈북."""
     replaces: tuple[str, ...]
 
 
@@ -28,8 +29,9 @@ def substitutions(sentences: Iterable[Record], slots: Sequence[Slot], matcher: K
                 # The lowest draw wins, so a longer list changes only the sentences that its new keywords take.
                 keyword = min(slot.keywords, key=lambda keyword: draw(sentence.id, keyword))
                 text = replace_noun(sentence.text, span, keyword)
-                if matcher.keywords_in(text) == [keyword] and not matcher.find(sentence.text):
-                    yield Record(sentence.source, sentence.document, text, {"keyword": keyword})
+                found = matcher.keywords_in(text)
+                if len(found) == 1 and found[0] in keyword and not matcher.find(sentence.text):
+                    yield Record(sentence.source, sentence.document, text, {"keyword": found[0]})
                 break
 
 

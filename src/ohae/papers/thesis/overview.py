@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ohae.evaluation.groups import FPR, LEAST_ROWS
 from ohae.evaluation.labelled import BUDGETS, budget_name, figure_name
@@ -17,10 +18,11 @@ _MODELS = {
     "release": "`release` is the model that the pipeline chose on the valid sets.",
     "packaged": "`packaged` is the model that ships with the package.",
 }
+_SAME = "It is the packaged model."
 _MORE_DATA = (
-    "The release and the packaged model also learn from the other corpora, K-MHaS's training rows among them, so a "
-    "gain is the data's as much as the method's. Their design was compared on dev and the test sets, so their figures "
-    "may be a little optimistic.\n"
+    "The release also learns from the other corpora, by default K-MHaS's training rows among them, so a gain is the "
+    "data's as much as the method's. Its first designs were compared on dev and the test sets, so its figures may be "
+    "a little optimistic.\n"
 )
 _WORST_LISTED = 3
 _LEAST_SENTENCES = 5
@@ -58,8 +60,12 @@ class Overview:
 
     @property
     def models(self) -> list[str]:
-        """The main models that this run has."""
-        return [model for model in _MODELS if model in self.figures.models]
+        """The main models that this run has. The packaged one is left out where it is the release."""
+        return [m for m in _MODELS if m in self.figures.models and not (m == "packaged" and self._is_released)]
+
+    @cached_property
+    def _is_released(self) -> bool:
+        return all(self.figures.value("release", f) == self.figures.value("packaged", f) for f in self.figures.figures)
 
     def markdown(self, recall: float) -> str:
         """`recall` is the share of hate that is caught at the threshold of `fpr_at_recall`."""
@@ -75,7 +81,7 @@ class Overview:
         )
         parts = [
             "## Gains and costs\n",
-            " ".join(_MODELS[model] for model in self.models) + " " + _MORE_DATA,
+            " ".join([*map(_MODELS.__getitem__, self.models), *[_SAME] * self._is_released, _MORE_DATA]),
             table(["figure", *self.models, *(f"release against {other}" for other in others)], rows),
             "Keyword false alarms (`fpr_at_recall`) are the share of harmless keyword sentences flagged at the "
             f"threshold that catches {recall:.0%} of dev's hate. An arrow shows which way is better. "

@@ -91,7 +91,7 @@ def plot_training(path: Path, rows: Sequence[Row], note: str) -> None:
             for axes, (column, label) in zip(panels, labels.items(), strict=True):
                 for run in _grouped(curves, "seed").values():
                     _lines(axes, run, "step", column)
-                title = f"on the validation set of {int(count):,} rows" if column.startswith("valid") else "in training"
+                title = f"valid, {int(count):,} rows" if column.startswith("valid") else "train"
                 axes.set(title=title, xlabel="step", ylabel=label)
         _legend(drawing)
 
