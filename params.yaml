@@ -270,9 +270,8 @@ members:
           graded: {presumed_weight: 0, weights: {petitions: 0}}
         model:
           people: {kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
-      ngrams: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 1, balanced: false}
-      score_scale: 0.1
-      balance: 0.6
+      grades_from: [beep_unlabelled, kmhas, kote, curse]
+      head: {shortest: 2, longest: 5, min_texts: 3, inverse_penalty: 0.7, balanced: false, score_scale: 0.1, balance: 0.67}
 
 ensemble:
   average: probabilities

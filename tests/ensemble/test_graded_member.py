@@ -1,5 +1,7 @@
 """A member that starts from graded labels, in a project where only those labels know the test's words."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -10,15 +12,16 @@ from ohae.files import write_json
 from ohae.models.loading import load_scorer
 from ohae.pipeline import graded_member, layout, recipes
 from ohae.pipeline.release_settings import GradedMemberSettings
+from ohae.training.adapted import fit_adapted
 
 SETTINGS = GradedMemberSettings(
     start={
         "recipe": {"graded": {}},
         "model": {"wide_rows": 20000, "rows": 5000, "dimension": 8, "channels": 8, "epochs": 4, "batch_size": 16},
     },
-    ngrams={"shortest": 2, "longest": 3, "min_texts": 2, "inverse_penalty": 1, "balanced": False},
-    score_scale=0.3,
-    balance=0.5,
+    grades_from=["other"],
+    head={"shortest": 2, "longest": 3, "min_texts": 2, "inverse_penalty": 1, "balanced": False}
+    | {"score_scale": 0.3, "balance": 0.5},
 )
 KINDS = {
     "00": ({"gender": "false", "bias": "none", "hate": "none"}, "사과나무", "바다구경"),
@@ -60,6 +63,14 @@ def test_it_knows_words_that_only_the_graded_texts_have_and_its_start_sees_no_co
     logits = model.logits([row.text for row in comments(1, 70)])
     assert logits["hate"].argmax(axis=1).tolist() == np.repeat([0, 1, 2], 20).tolist()
     assert model.logits([])["bias"].shape == (0, 3)
+
+
+@pytest.mark.parametrize(("grades", "right"), [(True, 60), (False, 20)])
+def test_the_grades_alone_teach_those_words_to_the_ngrams(graded, grades, right):
+    blind = SimpleNamespace(margins=lambda texts, occluded=None: np.zeros((len(texts), 1)))
+    model = fit_adapted(blind, graded if grades else [], comments(0, 0), SETTINGS.head)
+    predicted = model.logits([row.text.split()[0] for row in comments(1, 70)])["hate"].argmax(axis=1)
+    assert (predicted == np.repeat([0, 1, 2], 20)).sum() == right
 
 
 def test_it_needs_a_text_outside_the_main_corpus(graded, tmp_path):

@@ -23,11 +23,11 @@ def score_features(margins: Floats) -> Floats:
 
 class AdaptedScorer(ClassScorer):
     def __init__(self, start: PassageScorer, ngrams: NgramScorer, weights: Mapping[str, Floats]) -> None:
-        """`weights` is by head. A class's column has a weight for each of `score_features`, and then an offset."""
+        """`weights` has, for each head, a row for each of `score_features` and a column for each class."""
         self.heads, self._start, self._ngrams, self._weights = ngrams.heads, start, ngrams, weights
 
     def logits(self, texts: Sequence[str], occluded: Occlusions | None = None) -> dict[str, Floats]:
-        features = np.column_stack([score_features(self._start.margins(texts, occluded)), np.ones(len(texts))])
+        features = score_features(self._start.margins(texts, occluded))
         return {
             name: own + features @ self._weights[name] for name, own in self._ngrams.logits(texts, occluded).items()
         }

@@ -57,6 +57,13 @@ class NgramSettings(Settings):
         return self
 
 
+class AdaptedSettings(NgramSettings):
+    score_scale: float = Field(gt=0)
+    """The spread that each of the start's scores is given beside the n-grams. A larger one is penalised less."""
+    balance: float = Field(ge=0, le=1)
+    """A class's probability is divided by its share of train, raised to this power."""
+
+
 class BoostSettings(Settings):
     member: str
     """The trained member whose hidden state the trees read."""

@@ -272,6 +272,7 @@ def check_members(parameters: Parameters) -> None:
         tasks[name] = tasks[boosted.member]
     for name, graded in members.graded.items():
         check_packaged(parameters, f"members.graded.{name}.start", graded.start)
+        require_known(f"members.graded.{name}.grades_from", graded.grades_from, _sources(parameters))
     tasks |= dict.fromkeys([*members.ngrams, *members.graded], get_args(BeepTask))
     for task, ensemble in parameters.ensemble.tasks.items():
         able = [name for name in tasks if task in tasks[name]]

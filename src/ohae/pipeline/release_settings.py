@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from ohae.evaluation.calibration import CalibrationSettings
-from ohae.models.settings import NgramSettings
-from ohae.settings import Settings
+from ohae.models.settings import AdaptedSettings
+from ohae.settings import Name, Settings
 from ohae.training.settings import PassageSettings, VariantSettings
 
 Term = Literal[
@@ -43,11 +43,9 @@ class ReleaseSettings(CalibrationSettings):
 
 class GradedMemberSettings(Settings):
     start: PackagedSettings
-    ngrams: NgramSettings
-    score_scale: float = Field(gt=0)
-    """The spread that each of the start's scores is given beside the n-grams. A larger one is penalised less."""
-    balance: float = Field(ge=0, le=1)
-    """A class's probability is divided by its share of train, raised to this power."""
+    grades_from: tuple[Name, ...] = ()
+    """The sources, among the start's rows, whose grades the head's n-grams also learn."""
+    head: AdaptedSettings
 
     def with_seed(self, seed: int) -> Self:
         model = self.start.model.model_copy(update={"seed": seed})

@@ -1,37 +1,40 @@
-"""Fitting a logistic regression for each head: on n-grams, and perhaps on another model's scores beside them."""
+"""Fitting the n-gram model: a logistic regression for each head."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import hstack
+from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ohae.corpora.records import Record
 from ohae.corpora.tasks import class_indices
-from ohae.models.heads import Answers, heads_of
+from ohae.models.heads import Answers, Heads, heads_of
 from ohae.models.ngram import NgramScorer, TfIdf, jamo
 from ohae.models.protocol import Floats
 from ohae.models.settings import NgramSettings
 
 
 def fit_ngram(records: Sequence[Record], answers: Answers, settings: NgramSettings) -> NgramScorer:
-    return fit_beside(records, answers, settings, np.empty((len(records), 0)))[0]
+    heads, (tfidf, features) = heads_of(answers), fit_tfidf(records, settings)
+    return NgramScorer(heads, tfidf, fit_regressions(features, records, heads, settings))
 
 
-def fit_beside(
-    records: Sequence[Record], answers: Answers, settings: NgramSettings, further: Floats, scale: float = 1
-) -> tuple[NgramScorer, dict[str, Floats]]:
-    """Also returns each head's weights on the `further` features, which are penalised at a spread of `scale`."""
-    heads, lengths = heads_of(answers), (settings.shortest, settings.longest)
+def fit_tfidf(records: Sequence[Record], settings: NgramSettings) -> tuple[TfIdf, csr_matrix]:
+    lengths = settings.shortest, settings.longest
     vectorizer = TfidfVectorizer(
         analyzer="char_wb", ngram_range=lengths, preprocessor=jamo, sublinear_tf=True, min_df=settings.min_texts
     )
-    ngrams = vectorizer.fit_transform([record.text for record in records])
-    centres, factors = further.mean(axis=0), scale / np.maximum(further.std(axis=0), 1e-3)
-    features = hstack([ngrams, (further - centres) * factors], format="csr")
+    features = vectorizer.fit_transform([record.text for record in records])
+    return TfIdf(vectorizer.get_feature_names_out().tolist(), vectorizer.idf_, lengths), features
+
+
+def fit_regressions(
+    features: csr_matrix, records: Sequence[Record], heads: Heads, settings: NgramSettings
+) -> dict[str, Floats]:
+    """For each head, a row per class: a weight per feature, then the intercept."""
     row_weights = np.array([record.tags.get("weight", 1) for record in records], dtype=np.float64)
-    weights, on_further = {}, {}
+    weights = {}
     for name, classes in heads.items():
         labels = class_indices(records, name, classes)
         known = labels >= 0
@@ -42,8 +45,5 @@ def fit_beside(
             regression.set_params(solver="liblinear", dual=True, tol=0.01, random_state=0)
         regression.fit(features[known], labels[known], row_weights[known])
         rows = np.column_stack([regression.coef_, regression.intercept_])
-        rows = np.vstack([-rows / 2, rows / 2]) if len(rows) == 1 else rows
-        on_further[name] = (rows[:, ngrams.shape[1] : -1] * factors).T
-        weights[name] = np.column_stack([rows[:, : ngrams.shape[1]], rows[:, -1] - centres @ on_further[name]])
-    tfidf = TfIdf(vectorizer.get_feature_names_out().tolist(), vectorizer.idf_, lengths)
-    return NgramScorer(heads, tfidf, weights), on_further
+        weights[name] = np.vstack([-rows / 2, rows / 2]) if len(rows) == 1 else rows
+    return weights

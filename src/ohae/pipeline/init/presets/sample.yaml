@@ -44,9 +44,7 @@ members.graded:
     start:
       recipe: {written: {fills: 1}}
       model: {wide_rows: 100000, rows: 20000, dimension: 16, channels: 16, epochs: 1}
-    ngrams: {shortest: 2, longest: 6, min_texts: 2, inverse_penalty: 1, balanced: false}
-    score_scale: 0.1
-    balance: 0.6
+    head: {shortest: 2, longest: 5, min_texts: 3, inverse_penalty: 0.7, balanced: false, score_scale: 0.1, balance: 0.67}
 ensemble.tasks.gender.members: [minilm, ngram, graded]
 ensemble.tasks.bias.members: [minilm, ngram, graded]
 ensemble.tasks.hate.members: [minilm, ngram, graded]
