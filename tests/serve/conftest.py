@@ -33,13 +33,13 @@ class Served:
         policy = policy and read_policy(policy)
         loaded = Loaded(detector or WordWeights().detector(), "v1", policy, shadow=shadow, pairs=pairs)
         self.service = Service(loaded, Limits(**limits))
-        app = create_app(self.service, key, origins)
+        self.app = create_app(self.service, key, origins)
         listener = listening("127.0.0.1", port)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.client = httpx.Client(base_url=self.url, trust_env=False, timeout=60, verify=False)
         self.get, self.post = self.client.get, self.client.post
-        self.server = uvicorn.Server(uvicorn_config(lambda: app, self.service.limits))
+        self.server = uvicorn.Server(uvicorn_config(lambda: self.app, self.service.limits))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
         self.thread.start()
 

@@ -7,10 +7,12 @@ import logging
 
 import pytest
 
+from ohae.models.detector import open_detector
 from support.serving import ALL_WEIGHTS, WordWeights
 
 ANALYZE = "/v1alpha1/comments:analyze?key=right"
 SIX = "TOXICITY SEVERE_TOXICITY IDENTITY_ATTACK INSULT PROFANITY THREAT".split()
+ABUSE = "이 쓰레기 같은 새끼들 다 죽여버린다"
 
 
 def summary(response, attribute):
@@ -63,6 +65,29 @@ def litellm(server, text):
 def test_abuse_is_held_back_and_a_greeting_is_not(serve, holds_back):
     server = serve(WordWeights(ALL_WEIGHTS).detector(), key="right")
     assert (holds_back(server, "죽인다"), holds_back(server, "안녕하세요")) == (True, False)
+
+
+@pytest.mark.parametrize("holds_back", [coral, comentario, discourse, googles_quick_start, langchain, litellm])
+def test_so_it_is_with_the_packaged_model(serve, holds_back):
+    server = serve(open_detector(), key="right")
+    assert (holds_back(server, ABUSE), holds_back(server, "안녕하세요")) == (True, False)
+
+
+def test_the_packaged_model_answers_each_attribute_from_its_own_output(serve):
+    server = serve(open_detector())
+    texts = {
+        "SEVERE_TOXICITY": ABUSE,
+        "THREAT": "너 죽여버린다",
+        "SEXUALLY_EXPLICIT": "섹스하자",
+        "OBSCENE": "와 존나 맛있다",
+    }
+
+    def score(text, attribute):
+        body = {"comment": {"text": text}, "requestedAttributes": {attribute: {}}}
+        return summary(server.post(ANALYZE, json=body).raise_for_status(), attribute)
+
+    for attribute, text in texts.items():
+        assert score("너는 정말 바보야", attribute) < 0.5 < score(text, attribute), attribute
 
 
 def test_corals_feedback_is_acknowledged(served):

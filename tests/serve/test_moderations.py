@@ -4,6 +4,7 @@ import openai
 import pytest
 from openai.types import ModerationCreateResponse
 
+import ohae
 from ohae.models.detector import open_detector
 from support.serving import ALL_WEIGHTS, WordWeights, logistic
 
@@ -84,3 +85,19 @@ def test_an_insult_anywhere_in_a_very_long_text_is_found(served, place):
     rude, calm = moderate(served, [f"{filler[:place]}몰아내자{filler[place:]}", filler]).results
     assert (rude.flagged, rude.category_scores.hate) == (True, pytest.approx(logistic(6)))
     assert not calm.flagged
+
+
+def test_the_packaged_model_is_flagged_here_whenever_it_flags_anything(serve):
+    texts = [
+        "죽고 싶어요",
+        "너 죽여버린다",
+        "와 존나 맛있다",
+        "씨발",
+        "아 씨발 늦었다",
+        "안녕하세요",
+        "회의는 세 시입니다",
+    ]
+    results = moderate(serve(open_detector()), texts).results
+    assert [each.flagged for each in results] == [bool(each.flags) for each in ohae.load().predict(texts)]
+    assert [each.flagged for each in results] == [True] * 5 + [False] * 2
+    assert (results[0].categories.self_harm, results[1].categories.violence) == (True, True)

@@ -1,5 +1,6 @@
 """Batches, turns, limits, bad requests and shutting down, on all three protocols."""
 
+import asyncio
 import json
 import logging
 import threading
@@ -152,6 +153,22 @@ def test_a_word_waits_for_one_slice_of_heavy_requests_whose_work_stops_when_they
     assert server.post(PREDICT, content=body(PREDICT, "끝" * 5000)).status_code == 200
     assert len(model.batches) <= 7  # The slice that had begun, and the last request.
     assert server.metric("ohae_queued_texts") == 0
+
+
+def test_reading_a_file_gives_way_to_a_request_that_is_at_the_model(held):
+    server, model, _ = held
+    with server.send("/v1/triage?name=a.csv", b"id,text\n1,\n") as upload:
+        wait_until(lambda: server.service.turns._waiting)  # It has no comment, so it never needs the model.
+        model.free.set()
+        assert upload.recv(12) == b"HTTP/1.1 400"
+
+
+def test_large_bodies_wait_for_each_other_and_a_word_for_none_of_them(serve):
+    server = serve(stopping_seconds=0)
+    asyncio.run((pace := server.app.state.large_bodies).acquire())
+    with server.send(*HEAVY["one huge text"]), server.send(PREDICT, json.dumps({"texts": ["a"] * 33}).encode()):
+        wait_until(lambda: len(pace._waiters or ()) == 2)
+        assert server.post(PREDICT, content=body(PREDICT, "안녕")).status_code == 200
 
 
 def test_slices_change_no_answer(serve):

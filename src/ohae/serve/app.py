@@ -1,5 +1,6 @@
 """The FastAPI application."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -52,6 +53,7 @@ def create_app(service: Service, key: str | None = None, origins: Sequence[str] 
         # A trace would record the key in Perspective's address, and an exception's message.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    app.state.large_bodies = asyncio.Lock()
     app.router.route_class = _DirectRoute
     app.add_middleware(Gate, service=service, key=key)
     if origins:

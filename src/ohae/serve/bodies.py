@@ -2,8 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import islice
+from time import thread_time
 from typing import Any, TypeVar
 
 import pyjson5
@@ -14,8 +16,9 @@ from starlette.requests import ClientDisconnect
 from ohae.serve.limits import ClientLeft, Limits, Refusal
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
-_ITEMS_AT_ONCE = 32
+_SMALL_BYTES, _ITEMS_AT_ONCE = 2**16, 32
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -42,6 +45,22 @@ async def read_bytes(request: Request, most: int, seconds: float) -> bytes:
 async def read_json(request: Request, shape: type[M], limits: Limits, lenient: bool = False) -> M:
     """`lenient` takes JSON5 too, as Google's servers take keys without quotation marks."""
     body = await read_bytes(request, limits.body_bytes, limits.sending_seconds)
+    if len(body) <= _SMALL_BYTES:
+        return _parsed(body, shape, lenient)
+    return await _paced(request, lambda: _parsed(body, shape, lenient))
+
+
+async def _paced(request: Request, step: Callable[[], T]) -> T:
+    """Steps that hold up the event loop go one at a time, and each leaves as much time to the short requests."""
+    async with request.app.state.large_bodies:
+        started = thread_time()
+        try:
+            return step()
+        finally:
+            await asyncio.sleep(thread_time() - started)
+
+
+def _parsed(body: bytes, shape: type[M], lenient: bool) -> M:
     try:
         # Pydantic's parser refuses half an emoji, which is what JavaScript leaves when it cuts a comment short.
         fields = json.loads(body)
@@ -81,14 +100,13 @@ def json_response(content: object, status: int = 200, headers: Mapping[str, str]
 
 
 async def list_response(
-    name: str, items: Iterator[object], others: Mapping[str, object], headers: Mapping[str, str]
+    request: Request, name: str, items: Iterator[object], others: Mapping[str, object], headers: Mapping[str, str]
 ) -> Response:
     """An object with a list and some other fields. Other requests go on while a long list is written."""
     parts: list[bytes] = []
     while some := list(islice(items, _ITEMS_AT_ONCE)):
-        if parts:
-            await asyncio.sleep(0)
-        parts.append(json_bytes(some)[1:-1])
+        part = await _paced(request, partial(json_bytes, some)) if parts else json_bytes(some)
+        parts.append(part[1:-1])
     body = b'{"%b":[%b],%b' % (name.encode(), b",".join(parts), json_bytes(others)[1:])
     return Response(body, 200, headers, "application/json")
 

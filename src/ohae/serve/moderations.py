@@ -66,7 +66,7 @@ def add_routes(app: FastAPI, service: Service) -> None:
         loaded, found = wanted.loaded, iter(await service.predict(request, [*chain(*pieces)], wanted))
         results = (_result([*islice(found, len(each))], loaded.mapping.categories) for each in pieces)
         others = {"id": f"modr-{uuid4().hex}", "model": loaded.name, "model_version": loaded.version}
-        return await list_response("results", results, others, loaded.headers)
+        return await list_response(request, "results", results, others, loaded.headers)
 
 
 def error_of(refusal: Refusal) -> tuple[int, object]:

@@ -70,7 +70,8 @@ def add_routes(app: FastAPI, service: Service) -> None:
             task=asked.task, threshold=asked.threshold, spans=asked.spans, mask=asked.mask
         )
         predictions = map(Prediction.as_dict, await service.predict(request, asked.texts, wanted))
-        return await list_response("predictions", predictions, {"model_version": loaded.version}, loaded.headers)
+        others = {"model_version": loaded.version}
+        return await list_response(request, "predictions", predictions, others, loaded.headers)
 
     @app.post("/v1/appeal", tags=["ohae"], openapi_extra=described(AppealRequest))
     async def appeal(request: Request) -> Response:

@@ -1,5 +1,6 @@
 """Listening, in one process or several, and what signals do to them."""
 
+import gc
 import ipaddress
 import logging
 import multiprocessing
@@ -133,6 +134,7 @@ class _Worker:
 
     def app(self, loaded: Loaded, hang_ups: "queue.SimpleQueue[int]") -> FastAPI:
         sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.freeze()  # Or each full collection would go through all the libraries' objects, while every request waits.
         logging.getLogger("ohae.tables").setLevel(logging.ERROR)  # Warnings about a file go to whoever sent it.
         service = Service(loaded, self.limits)
 

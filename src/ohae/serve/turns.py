@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
+from time import monotonic
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ohae.serve.limits import ClientLeft
 SLICE_CHARACTERS = 4000
 # However short a text is, it costs about as much as this many more characters.
 _TEXT_CHARACTERS = 10
+_BUSY_SECONDS = 0.005
 
 
 def size_of(texts: Sequence[str]) -> int:
@@ -73,10 +75,19 @@ class Work:
     """The texts that it has yet to begin."""
     served: int = 0
     is_wanted: bool = True
+    _busy_until: float = 0
 
     def check(self) -> None:
         if not self.is_wanted:
             raise ClientLeft
+
+    def give_way(self) -> None:
+        """For long work away from the model. NumPy lets go of the interpreter hundreds of times in a slice, and
+        beside a thread that never rests it would have to wait each time to get it back."""
+        if monotonic() > self._busy_until:
+            self.served += SLICE_CHARACTERS // 2
+            with self.turns.taken(self.served):
+                self._busy_until = monotonic() + _BUSY_SECONDS
 
     @contextmanager
     def turn(self, size: int) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""A file of comments in, the triage sheet out. Both stay in memory, so no kill can leave a comment on the disk."""
+"""A file of comments in, the triage sheet out. Neither gets a name on the disk, so no kill leaves a comment there."""
 
 import asyncio
 import base64
@@ -118,6 +118,22 @@ def _described(media_type: str) -> dict[str, Any]:
     }
 
 
+class _InMemory(io.BytesIO):
+    """Reading or writing a table takes seconds, in code that knows nothing of turns but often comes here."""
+
+    def __init__(self, work: Work, content: bytes = b"") -> None:
+        super().__init__(content)
+        self._work = work
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._work.give_way()
+        return super().read(size)
+
+    def write(self, content: Any, /) -> int:
+        self._work.give_way()
+        return super().write(content)
+
+
 @dataclass(frozen=True)
 class _File:
     """Each of its refusals has a `code`, by which the page says it in the user's language."""
@@ -136,10 +152,10 @@ class _File:
             raise Refusal(400, str(error), code=error.code, row=error.row, details=error.details) from None
 
     def _triage(self, work: Work, tell: Callable[[Step], None]) -> tuple[bytes, Step]:
-        upload, workbook = self.upload, io.BytesIO()
+        upload, workbook = self.upload, _InMemory(work)
         work.check()
-        self._check_unpacked_size()
-        sheets = list_columns(self._stream(), encoding=upload.encoding)
+        self._check_unpacked_size(work)
+        sheets = list_columns(self._stream(work), encoding=upload.encoding)
         tell({"sheets": [{"name": name, "columns": columns} for name, columns in sheets.items()]})
         column, rows, empty = self._counted(work)
         tell({"progress": {"done": (done := 0), "rows": rows}})
@@ -155,7 +171,7 @@ class _File:
 
         counts = write_triage(
             self.wanted.detector(work),
-            self._stream(),
+            self._stream(work),
             Stream("triage.xlsx", workbook),
             column=upload.column,
             sheet=upload.sheet,
@@ -177,16 +193,16 @@ class _File:
             "model_version": self.wanted.loaded.version,
         }
 
-    def _stream(self) -> Stream:
+    def _stream(self, work: Work) -> Stream:
         if not (suffix := next(filter(self.upload.name.lower().endswith, _SUFFIXES), None)):
             raise Refusal(400, f"name: it must end in one of {', '.join(_SUFFIXES)}", code="unknown_format")
-        return Stream(f"upload{suffix}", io.BytesIO(self.content))
+        return Stream(f"upload{suffix}", _InMemory(work, self.content))
 
-    def _check_unpacked_size(self) -> None:
+    def _check_unpacked_size(self, work: Work) -> None:
         # What is no archive, or a damaged one, is left for the reader to name.
         with (
             suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
-            zipfile.ZipFile(self._stream().file) as packed,
+            zipfile.ZipFile(self._stream(work).file) as packed,
         ):
             self._check_size(sum(member.file_size for member in packed.infolist()))
 
@@ -199,10 +215,11 @@ class _File:
         """The column as the file spells it, its rows, and the empty ones. A file past a limit is not scored at all."""
         upload, limits = self.upload, self.limits
         rows = empty = size = 0
-        with open_table(self._stream(), [upload.column], encoding=upload.encoding, sheet=upload.sheet) as table:
+        with open_table(self._stream(work), [upload.column], encoding=upload.encoding, sheet=upload.sheet) as table:
             column = table.find(upload.column) or upload.column
             for rows, row in enumerate(table.rows([column], table.columns, quiet=True), 1):
                 work.check()
+                work.give_way()
                 if rows > limits.file_rows:
                     message = f"the file has more than the limit of {limits.file_rows:,} rows"
                     raise Refusal(413, message, code="large_file")
