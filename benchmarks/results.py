@@ -13,7 +13,8 @@ _ALSO = {
     "packaged_word_list": _RECALL,
     "packaged_sklearn": _RECALL,
     "packaged_one": "A call takes {times_a_batch_row:.1f} times as long as a row of a batch",
-    "serve": "{p99_ms:.0f} ms at the 99th percentile, with {errors} errors",
+    "serve": "{p99_ms:.0f} ms at the 99th percentile, with {errors} errors. In a flood of five times its capacity "
+    "it answers at {overload[share_of_usual_rate]:.0%} of its usual rate",
     "predict_million": "At most {whole[peak_mb]:.0f} MB and {tenth[peak_mb]:.0f} MB",
     "spans": "Masking them clears {on_valid[cleared_share]:.0%} of flagged comments",
     "predict": "Dev AUC {our_dev_auc:.3f}",
