@@ -208,10 +208,10 @@ def test_each_stage_imports_opens_and_reads_only_what_it_declares(project):
 
 
 def test_the_manuals_grid_search_shows_each_runs_own_score(project):
-    [commands] = re.findall(r"```sh\n(dvc exp run .*?)```", (ROOT / "docs/ensembles.md").read_text("utf-8"), re.DOTALL)
-    queue, run, show = (
-        shlex.split(line)[1:] for line in commands.replace("mbert", "minilm").replace("\\\n", "").splitlines()
+    [commands] = re.findall(
+        r"```sh\n(dvc exp run .*?)```", (ROOT / "docs/concepts/ensembles.md").read_text("utf-8"), re.DOTALL
     )
+    queue, run, show = (shlex.split(line)[1:] for line in commands.replace("\\\n", "").splitlines())
     project.dvc(*queue[: queue.index("-S")], "-S", "members.encoders.minilm.learning_rate=1e-9,0.01")
     project.dvc(*run)
     table = project.dvc(*show, "--csv").stdout.splitlines()
