@@ -166,4 +166,4 @@ def _labels(rows: Sequence[Record]) -> list[bool]:
 
 
 def _auc(model: ohae.Model, rows: Sequence[Record]) -> float:
-    return float(roc_auc_score(_labels(rows), scores(model, texts_of(rows))))
+    return float(roc_auc_score(_labels(rows), [each.scores[HATE] for each in model.predict(texts_of(rows))]))
