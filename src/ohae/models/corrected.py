@@ -31,7 +31,7 @@ BUCKETS, WEIGHT_UNIT = 2**22, 256
 
 _WEIGHTS = "corrections.safetensors"
 _ARRAYS = ("buckets", "ngram_weights", "feature_weights", "biases")
-_CHARACTERS_AT_ONCE = 4096
+_CHARACTERS_AT_ONCE = 2048
 _SUREST = 8
 
 

@@ -30,6 +30,8 @@ _SUREST = 1e-4
 _ENOUGH_POSITIVES, _ENOUGH_NEGATIVES = 25, 100
 """For a sheet to change fully how the model reads texts that are unlike its own."""
 
+_MOST_CHANGE = 0.4
+"""The spread of what one run's layer adds to an output, in log-odds. More gains little, and costs on other sites."""
 _FIRST_PULL = 100.0
 _NEWTON_STEPS = 8
 
@@ -43,6 +45,8 @@ _PASSES = 8
 _ONCE = 1e-5
 """The commonness of an n-gram that is as good as unknown."""
 _COMMON = 1e-2
+_BROAD = 0.2
+"""How readily an ordinary n-gram moves, beside one that is unique."""
 _SHARE_OF_A_WORD = (0, 0, 0, 2, 1, 0, 0, 6, 6, 0, 0, 0, 1)
 """By template. A taught word is known by its longest n-grams, so that it does not taint others with its syllables."""
 _CHANCE = 60.0
@@ -84,25 +88,27 @@ def corrected(
     owners, features, margins = map(np.concatenate, zip(*parts, strict=True))
     del parts
 
-    trust = _trust(np.maximum.reduceat(margins, _firsts(owners)) >= flagged, signs, len(start.outputs))
+    is_new = np.arange(len(levels)) >= len(start.outputs)
+    trust = _trust(np.maximum.reduceat(margins, _firsts(owners)) >= flagged, signs, is_new)
     layer, biases = _layer(features, len(model.start.outputs), margins, owners, signs, trust)
-    leads = np.where(np.arange(len(levels)) < len(start.outputs), _LEAD, -_UNTAUGHT)
+    shares = trust * np.where(is_new, 1, _MOST_CHANGE / np.maximum((features @ layer).std(axis=0), _MOST_CHANGE))
+    layer, biases = layer * shares, biases * shares
+    leads = np.where(is_new, -_UNTAUGHT, _LEAD)
     needs = np.where(signs > 0, flagged + leads, kept - leads)[owners] - (margins + features @ layer + biases)
     del features
-    buckets, weights = _ngrams(windows, needs, owners, signs, trust)
+    buckets, weights = _ngrams(windows, needs, owners, signs, trust * np.where(is_new, 1, _BROAD))
     weights /= slopes
     return model.plus(buckets, weights, layer / slopes, biases / slopes)
 
 
-def _trust(is_flagged: Flags, signs: Signs, known: int) -> Floats:
-    """For each output, from 0 to 1: how far these rows say where the site draws its line. The first are `known`.
+def _trust(is_flagged: Flags, signs: Signs, is_new: Flags) -> Floats:
+    """For each output, from 0 to 1: how far these rows say where the site draws its line.
 
     A sheet of one class, of flagged rows or of mistakes was picked by its verdicts or its scores, and does not.
     """
     positives, negatives = (signs > 0).sum(axis=0), (signs < 0).sum(axis=0)
     caught, spared = (is_flagged & (signs > 0)).sum(axis=0), (~is_flagged & (signs < 0)).sum(axis=0)
-    beats_chance = caught * negatives > (negatives - spared) * positives
-    beats_chance[known:] = True
+    beats_chance = is_new | (caught * negatives > (negatives - spared) * positives)
     trust: Floats = beats_chance * np.minimum(positives / _ENOUGH_POSITIVES, spared / _ENOUGH_NEGATIVES).clip(0, 1) ** 2
     return trust
 
@@ -137,13 +143,12 @@ def _layer(
             for group in groups:
                 settled = np.sum(1 - pull[group] * covariance.diagonal()[group])
                 pull[group] = np.clip(settled / (own[group] @ own[group] + _SUREST**2), 1, 1 / _SUREST)
-    weights *= trust
     layer = weights[:-1] / spread[:, None]
     return layer, weights[-1] - centre @ layer
 
 
 def _ngrams(
-    windows: Sequence[_Window], needs: Floats, owners: Indices, signs: Signs, trust: Floats
+    windows: Sequence[_Window], needs: Floats, owners: Indices, signs: Signs, breadth: Floats
 ) -> tuple[NDArray[np.int32], Singles]:
     """Buckets and their weights, by dual coordinate descent on a squared hinge loss (Hsieh et al., 2008).
 
@@ -160,7 +165,7 @@ def _ngrams(
     firsts = np.array([window.passages.start for window in windows])
     sides = signs[owners[firsts]]
     errors = sides * np.clip(sides * np.minimum.reduceat(needs, firsts) / _LEAD, 0, 1)
-    freedom = _freedom(windows, errors, commonness(buckets), trust)
+    freedom = _freedom(windows, errors, commonness(buckets), breadth)
     gains = np.concatenate([_added(window, freedom) for window in windows])
     lowest, highest = np.where(signs[owners] < 0, -np.inf, 0), np.zeros_like(needs)
     for column, its in enumerate(signs.T):
@@ -183,14 +188,14 @@ def _ngrams(
     return buckets, weights
 
 
-def _freedom(windows: Sequence[_Window], errors: Floats, rates: Singles, trust: Floats) -> Singles:
+def _freedom(windows: Sequence[_Window], errors: Floats, rates: Singles, breadth: Floats) -> Singles:
     """How readily each n-gram moves, for each output. `errors` are by window, and `rates` say how common it is.
 
     - One that no other text has can settle its own row, and harms nothing.
     - One that recurs among the errors far more often than its rate explains is a word that the site is teaching.
-    - Any other moves only as far as the sheet is trusted, or one class would shift every score.
+    - Any other moves only by the output's `breadth`, or one class would shift every score.
     """
-    freedom, counts = np.zeros((len(rates), len(trust)), np.float32), np.zeros(len(rates), np.float32)
+    freedom, counts = np.zeros((len(rates), len(breadth)), np.float32), np.zeros(len(rates), np.float32)
     shares = np.zeros_like(counts)
     for window, error in zip(windows, errors.astype(np.float32), strict=True):
         counts[window.ngrams] += 1
@@ -201,7 +206,7 @@ def _freedom(windows: Sequence[_Window], errors: Floats, rates: Singles, trust: 
     for column, total in enumerate(np.abs(errors).sum(axis=0).tolist()):
         net = np.abs(freedom[:, column])
         word = shares * np.maximum(net - 1, 0) ** 2 / counts / (1 + _CHANCE * total * (rates + _ONCE)) ** 2
-        freedom[:, column] = unique + word + float(trust[column]) * broad
+        freedom[:, column] = unique + word + float(breadth[column]) * broad
     return freedom
 
 
