@@ -107,6 +107,12 @@ sample:
     faiths:
       keywords: [기독교, 이슬람]
       replaces: [교회, 전통, 예술, 문학]
+    audiences:
+      keywords: [레즈, 양성애자, 조선족]
+      replaces: [시청자, 독자, 이용자, 소비자]
+    countries:
+      keywords: [아프간]
+      replaces: [이탈리아, 스페인, 독일, 영국]
 
 describe:
   rows: 236
