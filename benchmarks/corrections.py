@@ -84,7 +84,7 @@ def _apeach(seed: int) -> list[Record]:
 
 def _verdicts(site: list[Record]) -> tuple[ohae.Model, Result]:
     taught, rest = site[:VERDICTS], site[VERDICTS:]
-    model, found = _trained(texts_of(taught), _labels(taught)), {}
+    model, found = _trained(texts_of(taught), _labels(taught)), Result()
     for when, each in (("before", packaged()), ("after", model)):
         false_alarms, recall, _ = roc_curve(_labels(rest), scores(each, texts_of(rest)), drop_intermediate=False)
         found |= {f"auc_{when}": _auc(each, rest), f"recall_{when}": float(recall[false_alarms <= BUDGET].max())}
@@ -134,7 +134,7 @@ def _speed() -> Result:
                 (row.text, ",".join(name for name, holds in row.labels.items() if holds) or "harmless") for row in many
             ]
             csv.writer(file).writerows([("text", "label"), *rows])
-        arguments = ["train", sheet, "--from", layout.PACKAGED, "--output", Path(folder, "model")]
+        arguments: list[str | Path] = ["train", sheet, "--from", layout.PACKAGED, "--output", Path(folder, "model")]
         started, peak = perf_counter(), 0
         command = psutil.Popen([sys.executable, "-m", "ohae.cli.main", *arguments], stdout=sys.stderr)
         while command.poll() is None:

@@ -37,7 +37,7 @@ def benchmark_packaged_one() -> Result:
     """One text to a call, and how much longer that takes than a row of a batch."""
     peers = {name: _singly(peer.classify) for name, peer in best_pipelines(PACKAGED_PEER_LAYERS).items()}
     result = _against_transformers(_singly(packaged().predict), peers, rows=50)
-    sides = {"alone": _singly(packaged().predict), "batch": packaged().predict}
+    sides: dict[str, Score] = {"alone": _singly(packaged().predict), "batch": packaged().predict}
     with threadpool_limits(1):
         rates = scoring_rates(sides, rounds_of(_test_set(KMHAS), 2000))
     return result | {"one_text_ms": 1000 / rates["alone"], "times_a_batch_row": rates["batch"] / rates["alone"]}

@@ -33,7 +33,7 @@ def _cost(rows: int) -> dict[str, float]:
     lines = (" ".join(draw.choices(words, k=draw.randint(2, 12))) for _ in range(rows))
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         (texts := Path(folder, "texts.txt")).write_text("\n".join(lines), encoding="utf-8")
-        arguments = [sys.executable, "-m", "ohae.cli.main", "predict", made(layout.PACKAGED), texts]
+        arguments: list[str | Path] = [sys.executable, "-m", "ohae.cli.main", "predict", made(layout.PACKAGED), texts]
         started, peak = time.perf_counter(), 0
         command = psutil.Popen(arguments, stdout=output, env=USERS_ENVIRONMENT)
         while command.poll() is None:

@@ -59,6 +59,6 @@ def _resize_started_pools(threads: int, only_down: bool = False) -> None:
         torch.set_num_threads(threads)
     if "numpy" in sys.modules and not only_down:
         with suppress(ModuleNotFoundError):  # It comes with the full package.
-            from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+            from threadpoolctl import threadpool_limits
 
             threadpool_limits(threads)

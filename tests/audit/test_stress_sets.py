@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import ohae
-from ohae.auditing import stress_sets
+from ohae.auditing import standalone, stress_sets
 from ohae.auditing.stress_sets import StressSets
 from ohae.cache import cache_folder, cached
 from ohae.corpora.keywords import KeywordLists, standard_keywords
@@ -61,6 +61,7 @@ def template(tmp_path, monkeypatch, calls):
     yaml.dump(quick, tmp_path / "stress_test.yaml")
     monkeypatch.setattr(stress_sets, "SETTINGS", tmp_path / "stress_test.yaml")
     monkeypatch.setattr(stress_sets, "VERDICTS", folder / "data/verdicts.tsv")
+    monkeypatch.setattr(standalone, "_FEWEST_TO_CATCH", 1)
     return folder
 
 

@@ -103,7 +103,8 @@ class CorrectedScorer:
 
     def with_output(self, name: str, margin: float) -> Self:
         """It gives every text this margin."""
-        ngrams, features = (np.pad(each, [(0, 0), (0, 1)]) for each in (self.ngram_weights, self.feature_weights))
+        column = [(0, 0), (0, 1)]
+        ngrams, features = np.pad(self.ngram_weights, column), np.pad(self.feature_weights, column)
         biases = np.append(self.biases, margin)
         return type(self)(self.start, (*self.outputs, name), self.buckets, ngrams, features, biases)
 

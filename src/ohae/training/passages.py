@@ -113,7 +113,9 @@ class _Table:
         self._places[flat] = places
         self._used = flat[self._places[flat] == places]
         self._places[self._used] = places[: len(self._used)]
-        kept = (self.rng.random(rows.size, np.float32) >= self.dropout) / np.float32(1 - self.dropout)
+        kept = (self.rng.random(rows.size, np.float32) >= self.dropout).astype(np.float32) / np.float32(
+            1 - self.dropout
+        )
         self._bags = _bags(self._places[rows], starts, len(self._used), kept)
         self._values = self.weights.take(self._used, axis=0)
         self._sums = torch.from_numpy(self._bags @ self._values).requires_grad_()
@@ -146,7 +148,7 @@ class _Model(nn.Module):
         self.tables = (
             _Table(np.zeros_like(scales), rate, dropout * 2 / 3, rng, scales),
             _Table(np.zeros((settings.rows, rest), np.float32), 2 * rate, 0, rng),
-            _Table(vectors, settings.vectors_rate, dropout, rng, is_vectors=True),
+            _Table(np.asarray(vectors, np.float32), settings.vectors_rate, dropout, rng, is_vectors=True),
         )
         width = settings.channels
         sizes = [(3 * settings.dimension, width), (3 * width, width), (width, width), (width, len(outputs))]
@@ -174,7 +176,8 @@ class _Model(nn.Module):
         logs = _highest(given_parent[..., self.lineages].sum(dim=2).flatten(1), passages.first_passages).clamp(
             max=-1e-6
         )
-        return (logs - (-logs.expm1()).log()).unflatten(1, (2, -1)).transpose(0, 1)
+        margins: torch.Tensor = logs - (-logs.expm1()).log()
+        return margins.unflatten(1, (2, -1)).transpose(0, 1)
 
     def rounded(self) -> PassageScorer:
         wide, narrow, vectors = (table.weights for table in self.tables)

@@ -52,16 +52,14 @@ class PackedEncoder:
         for layer in self._layers:
             own = layer.attention.self
             *projected, _ = zip(*(part(hidden).split(sizes) for part in (own.query, own.key, own.value)), strict=True)
-            attended = [self._attended(*each, mask) for each, mask in zip(projected, masks, strict=True)]
+            attended = [self._attended(each, mask) for each, mask in zip(projected, masks, strict=True)]
             hidden = layer.attention.output(torch.cat([*attended, filler]), hidden)
             hidden = layer.output(layer.intermediate(hidden), hidden)
         *by_group, _ = hidden.float().split(sizes)
         states = [each.view(*mask.shape, -1) for each, mask in zip(by_group, masks, strict=True)]
         return torch.cat([pool(each, mask, self._pooling) for each, mask in zip(states, masks, strict=True)])
 
-    def _attended(
-        self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor
-    ) -> torch.Tensor:
-        by_head = [each.view(*mask.shape, self._heads, -1).transpose(1, 2) for each in (query, key, value)]
-        attended = scaled_dot_product_attention(*by_head, attn_mask=mask[:, None, None])
-        return attended.transpose(1, 2).reshape(query.shape)
+    def _attended(self, projected: Sequence[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
+        query, key, value = (each.view(*mask.shape, self._heads, -1).transpose(1, 2) for each in projected)
+        attended = scaled_dot_product_attention(query, key, value, attn_mask=mask[:, None, None])
+        return attended.transpose(1, 2).reshape(projected[0].shape)
