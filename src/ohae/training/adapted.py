@@ -48,7 +48,7 @@ def _grade_weights(ngrams: csr_matrix, graded: Sequence[Record]) -> Floats:
             *(int(hate) >= g for g in _HATE_GRADES),
             *(t in tags for t in _TAGS),
         ]
-        for toxic, hate, *tags in (record.tags["grade"] for record in graded)
+        for toxic, hate, *tags in (list(record.tags["grade"]) for record in graded)
     ]
     weights: Floats = Ridge(1.5, solver="sparse_cg", tol=0.01).fit(ngrams, np.array(steps, np.float64)).coef_.T
     return weights

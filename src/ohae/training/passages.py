@@ -176,8 +176,8 @@ class _Model(nn.Module):
         logs = _highest(given_parent[..., self.lineages].sum(dim=2).flatten(1), passages.first_passages).clamp(
             max=-1e-6
         )
-        margins: torch.Tensor = logs - (-logs.expm1()).log()
-        return margins.unflatten(1, (2, -1)).transpose(0, 1)
+        margins: torch.Tensor = (logs - (-logs.expm1()).log()).unflatten(1, (2, -1))
+        return margins.transpose(0, 1)
 
     def rounded(self) -> PassageScorer:
         wide, narrow, vectors = (table.weights for table in self.tables)
