@@ -32,6 +32,8 @@ _ENOUGH_POSITIVES, _ENOUGH_NEGATIVES = 25, 100
 
 _MOST_CHANGE = 0.4
 """The spread of what one run's layer adds to an output, in log-odds. More gains little, and costs on other sites."""
+_NEW_LAYER = 0.4
+"""The share of a new output's layer that is kept. The network knows abuse, so other things are left to n-grams."""
 _FIRST_PULL = 100.0
 _NEWTON_STEPS = 8
 
@@ -45,8 +47,8 @@ _PASSES = 8
 _ONCE = 1e-5
 """The commonness of an n-gram that is as good as unknown."""
 _COMMON = 1e-2
-_BROAD = 0.2
-"""How readily an ordinary n-gram moves, beside one that is unique."""
+_BROAD, _NEW_BROAD = 0.05, 5.0
+"""How readily an ordinary n-gram moves, beside a unique one. A new output has nothing to keep."""
 _SHARE_OF_A_WORD = (0, 0, 0, 2, 1, 0, 0, 6, 6, 0, 0, 0, 1)
 """By template. A taught word is known by its longest n-grams, so that it does not taint others with its syllables."""
 _CHANCE = 60.0
@@ -91,12 +93,14 @@ def corrected(
     is_new = np.arange(len(levels)) >= len(start.outputs)
     trust = _trust(np.maximum.reduceat(margins, _firsts(owners)) >= flagged, signs, is_new)
     layer, biases = _layer(features, len(model.start.outputs), margins, owners, signs, trust)
-    shares = trust * np.where(is_new, 1, _MOST_CHANGE / np.maximum((features @ layer).std(axis=0), _MOST_CHANGE))
+    shares = trust * np.where(
+        is_new, _NEW_LAYER, _MOST_CHANGE / np.maximum((features @ layer).std(axis=0), _MOST_CHANGE)
+    )
     layer, biases = layer * shares, biases * shares
     leads = np.where(is_new, -_UNTAUGHT, _LEAD)
     needs = np.where(signs > 0, flagged + leads, kept - leads)[owners] - (margins + features @ layer + biases)
     del features
-    buckets, weights = _ngrams(windows, needs, owners, signs, trust * np.where(is_new, 1, _BROAD))
+    buckets, weights = _ngrams(windows, needs, owners, signs, trust * np.where(is_new, _NEW_BROAD, _BROAD))
     weights /= slopes
     return model.plus(buckets, weights, layer / slopes, biases / slopes)
 
