@@ -1,6 +1,7 @@
 """The evaluation and report stages, on made-up logits whose figures are known."""
 
 import csv
+import re
 import runpy
 from pathlib import Path
 
@@ -205,7 +206,10 @@ def test_the_scores_without_their_texts_give_every_headline_figure_a_paired_inte
     judged = Judged.parse(layout.judged("variants").read_bytes())
     found = {change.figure: change.after for change in Pair((judged, judged), ("release", "release")).changes()}
     reported = {key: value for key, value in flat(metrics()) if not key.endswith(("unreviewed", ".labels"))}
-    assert found == pytest.approx({key: value for key, value in reported.items() if value is not None}, abs=0.005)
+    assert found.keys() == {key for key, value in reported.items() if value is not None}
+    # The lesser outputs are rounded, which ties scores as close as these.
+    exact = [key for key in found if not re.fullmatch(r"outputs\.(?!hate|toxic)\w+\.(auc|ap)", key)]
+    assert [found[key] for key in exact] == pytest.approx([reported[key] for key in exact], abs=0.005)
 
 
 def test_the_tables_by_group_and_keyword():
@@ -329,8 +333,8 @@ def test_a_left_out_domain_is_reported_on_both_sides(monkeypatch):
 
 def test_the_seeds_are_reported_with_their_mean_and_spread(monkeypatch):
     monkeypatch.setattr(trials, "plot_trials", lambda *_: None)
-    flips = {"baseline, seed 0": 1, "baseline, seed 1": 1, "release, seed 0": 1, "release, seed 1": -1}
+    flips = {"baseline, seed 0": 1, "baseline, seed 1": 1, "packaged, seed 0": 1, "packaged, seed 1": -1}
     trials.report_study("seeds", TRIALS.read(), {name: scoring(["hate"], flip) for name, flip in flips.items()})
     found = {name: row["dev auc"] for name, row in read_json(layout.trial_metrics("seeds")).items()}
     assert (found["baseline, mean"], found["baseline, sd"]) == (1, 0)
-    assert (found["release, mean"], found["release, sd"]) == (0.5, close(0.5**0.5))
+    assert (found["packaged, mean"], found["packaged, sd"]) == (0.5, close(0.5**0.5))

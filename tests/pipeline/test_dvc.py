@@ -80,7 +80,7 @@ def project(tmp_path_factory):
             "members.boosted": {
                 "trees": {"member": "minilm", "trees": 3, "depth": 2, "learning_rate": 0.3, "column_share": 1}
             },
-            "ensemble.tasks": {"hate": {"members": ["minilm", "trees", "ngram"]}},
+            "ensemble.tasks": {"hate": {"members": ["minilm", "trees", "ngram", "graded"]}},
             "trials.train": {},
             "trials.methods": {"plain": {}},
             "trials.amounts": {"pools": ["formal"], "percents": [50]},
@@ -107,6 +107,7 @@ def test_a_killed_stage_runs_again_and_leaves_nothing_behind(project):
 def test_only_the_stages_that_compute_with_pytorch_import_it(project):
     scripts = {command.split()[0] for command, trace in traces(project.traces).items() if trace["torch"]}
     computing = "encoder sampler contexts train score explain audit train_member member features train_packaged"
+    computing += " graded_member"
     assert scripts - {f"stages/{name}.py" for name in computing.split()} == set()
     assert not traces(project.traces)["stages/score.py data/models/packaged data/logits/packaged"]["torch"]
 
