@@ -24,6 +24,9 @@ encoders:
 train.encoder: minilm2
 train.batch_size: 16
 train.validate_every: 6
+variants:
+  baseline: {augment: []}
+  soc_pmi: {soc: {keywords: pmi, alpha: 0.1, occurrences: 4}}
 release.blend.shares: [0.5]
 release.packaged:
   recipe: {graded: {}, written: {fills: 1}, join: {amount: 100}}
