@@ -106,6 +106,11 @@ def test_not_hate_moves_hate_alone_and_the_card_says_what_changed(run, real_mode
     assert "toxic" in after.predict("너 죽여버린다")[0].flags
 
 
+def test_bland_rows_do_not_lower_the_thresholds_until_other_text_is_flagged(real_model):
+    found = ohae.calibrate(["감사합니다 좋은 하루 보내세요"] * 500, output="site")
+    assert found.threshold < ohae.load().threshold and found.reference.after["toxic"].false_alarms <= 450 / 5
+
+
 def test_a_blocked_row_is_no_false_alarm(real_model):
     found = ohae.calibrate(CASES / "four_spam.csv", block=["대출 문의"], output="site")
     assert found.flag.fpr["rows"] == ohae.calibrate(CASES / "four_spam.csv").flag.fpr["rows"] - 4

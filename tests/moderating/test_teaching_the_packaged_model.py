@@ -8,6 +8,8 @@ import pytest
 import ohae
 from ohae.corpora.cases import behaviour_cases
 from ohae.corpora.tsv import packaged_rows
+from ohae.models.corrected import CorrectedScorer
+from ohae.models.detector import open_detector
 from ohae.moderate import reference
 from ohae.outputs import TARGETS
 
@@ -29,6 +31,12 @@ def share(model, texts, flag):
 
 def taught(texts, verdict, **options):
     return ohae.train(texts, [verdict] * len(texts), hold_out=0, **options)
+
+
+def test_corrections_that_have_learned_nothing_change_no_score():
+    start = open_detector().scorer
+    for texts in ([], ["", "<b></b>", *ATTACKS[:50], "\n".join(EVERYDAY + ATTACKS)]):
+        assert CorrectedScorer.of(start).margins(texts) == pytest.approx(start.margins(texts))
 
 
 def test_a_removal_log_is_learned_and_everyday_text_is_left_alone():

@@ -17,7 +17,7 @@ from safetensors.numpy import load_file, save_file
 
 from ohae.files import copy_folder
 from ohae.models.hashed.features import Features, Indices
-from ohae.models.hashed.network import UNIT
+from ohae.models.hashed.network import UNIT, Singles
 from ohae.models.loading import load_scorer
 from ohae.models.passages.reading import Passages, in_chunks, windows_of
 from ohae.models.passages.scorer import LENGTH_ADDED, PassageScorer, lineages
@@ -32,7 +32,7 @@ BUCKETS, WEIGHT_UNIT = 2**22, 256
 _WEIGHTS = "corrections.safetensors"
 _ARRAYS = ("buckets", "ngram_weights", "feature_weights", "biases")
 _CHARACTERS_AT_ONCE = 2048
-_SUREST = 8
+_SUREST, _ALMOST_CERTAIN = 8, -1e-12
 
 
 @dataclass(frozen=True)
@@ -61,24 +61,24 @@ def ngrams_of(features: Features) -> Indices:
 def readings(start: Scorer, texts: Sequence[str], occluded: Occlusions | None = None) -> Iterator[Reading]:
     """A model that reads a text whole gives each of its passages the same answer."""
     windows = list(map(windows_of, blanked(texts, occluded)))
-    owners = np.arange(len(texts)).repeat(list(map(len, windows)))
+    owners = np.arange(len(texts)).repeat(np.fromiter(map(len, windows), np.int64))
     whole = np.empty(0) if isinstance(start, PassageScorer) else start.margins(texts, occluded)
     for passages in in_chunks(chain.from_iterable(windows), _CHARACTERS_AT_ONCE):
         counts = np.diff(passages.first_passages, append=passages.members.shape[1])
         owned, owners = owners[: len(counts)].repeat(counts), owners[len(counts) :]
         if isinstance(start, PassageScorer):
-            given, states = start.read(passages)
-            logs = (
-                np.column_stack([-np.logaddexp(0, -given), np.zeros(len(given))])
-                .T[lineages(start.outputs)]
-                .sum(axis=0)
-                .T
-            )
-            logs = np.minimum(logs, -1e-12)
-            margins = logs - np.log(-np.expm1(logs))
+            margins, states = _read(start, passages)
         else:
             margins, states = whole[owned], np.empty((len(owned), 0), np.float32)
         yield Reading(passages, owned, margins, np.hstack([margins.clip(-_SUREST, _SUREST), states / UNIT]))
+
+
+def _read(start: PassageScorer, passages: Passages) -> tuple[Floats, Singles]:
+    """Each passage's own log-odds, no longer given the outputs' parents, and its hidden layer."""
+    given_parent, states = start.read(passages)
+    logs = np.pad(-np.logaddexp(0, -given_parent), [(0, 0), (0, 1)])[:, lineages(start.outputs)].sum(axis=1)
+    logs = np.minimum(logs, _ALMOST_CERTAIN)
+    return logs - np.log(-np.expm1(logs)), states
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from ohae.errors import OhaeError
 from ohae.models.detector import Detector
+from ohae.models.levels import log_odds, scores_of
+from ohae.models.protocol import Floats
 from ohae.moderate.prediction import predict
 from ohae.outputs import labels_from
 from ohae.tables.verdicts import HARMLESS
@@ -17,7 +21,7 @@ from ohae.tables.verdicts import HARMLESS
 _FEWEST_CAUGHT = 5
 """An output that caught fewer had not been firing."""
 _LEAST_KEPT = 1 / 4
-_MOST_NEWLY_FLAGGED = 1 / 4
+_MOST_NEWLY_FLAGGED, _MOST_AT_LOWEST = 1 / 4, 1 / 5
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,14 @@ class ReferenceCheck:
         table = as_table(["Output", "Recall before", "after", "False alarms before", "after"], rows)
         warnings = [f"Warning: {fault}." for fault in self.faults()]
         return "\n\n".join([f"On {len(_texts()):,} built-in, model-written reference texts:", table, *warnings])
+
+
+def lowest_thresholds(detector: Detector, usual: Mapping[str, float]) -> Floats:
+    """How far these outputs' `usual` thresholds may fall together, and still pass the check with room to spare."""
+    margins = detector.margin_table([text for text, holding in _texts().items() if HARMLESS in holding])
+    limits = log_odds([*usual.values()])
+    excess = (margins[:, list(map(detector.outputs.index, usual))] - limits).max(axis=1)
+    return scores_of(limits + min(float(np.quantile(excess, 1 - _MOST_AT_LOWEST)), 0))
 
 
 def as_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -14,7 +14,7 @@ from ohae.models.levels import KEEP, NEVER, OutputSettings, SiteRates, scores_of
 from ohae.models.protocol import Floats
 from ohae.moderate.lists import listed_table
 from ohae.moderate.prediction import in_batches
-from ohae.moderate.reference import ReferenceCheck
+from ohae.moderate.reference import ReferenceCheck, lowest_thresholds
 from ohae.outputs import HATE, ancestors, may_hide, parents_among
 from ohae.progress import counting_rows
 from ohae.tables.labelled import LabelledText
@@ -163,9 +163,9 @@ def set_thresholds(
     starts[len(leading) :] = np.minimum(starts[len(leading) :], [before[name].threshold for name in others])
     holds = np.array([[row.labels.get(name, False) for name in moving] for row in rows])
 
-    def level(rate: float, highest: ArrayLike = 1) -> tuple[Level, Floats, Rate]:
+    def level(rate: float, lowest: ArrayLike, highest: ArrayLike) -> tuple[Level, Floats, Rate]:
         found, cuts = joint_thresholds(margins[is_harmless], starts, len(leading), rate)
-        thresholds = np.minimum(found, highest)
+        thresholds = np.clip(found, lowest, highest)
         flags = scores >= thresholds
         fpr, any_flag = rate_of(flags[is_harmless, 0]), rate_of(flags[is_harmless].any(axis=1))
         recall = _rate(flags[holds[:, 0], 0])
@@ -173,8 +173,12 @@ def set_thresholds(
         doubt = _doubt(any_flag, rate, cuts, thresholds.max())
         return Level(float(thresholds[0]), rate, fpr, recall, precision, doubt), thresholds, any_flag
 
-    flag, strict, any_flag = level(max_fpr)
-    review, loose, _ = level(review_fpr, strict) if review_fpr and review_fpr > max_fpr else (None, strict, None)
+    # Very bland rows would spend the budget only at thresholds that flag much of any other text.
+    floors = np.zeros(len(moving))
+    if detector.folder:
+        floors[: len(leading)] = lowest_thresholds(detector, dict(zip(leading, starts, strict=False)))
+    flag, strict, any_flag = level(max_fpr, floors, 1)
+    review, loose, _ = level(review_fpr, 0, strict) if review_fpr and review_fpr > max_fpr else (None, strict, None)
     settings = {}
     for name, its_usual, at, review_at in zip(moving, starts.tolist(), strict.tolist(), loose.tolist(), strict=True):
         own = before[name]
