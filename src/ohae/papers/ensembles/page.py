@@ -52,8 +52,8 @@ def task_page(results: TaskResults, note: str) -> str:
     return page(
         f"Ensembles for {selection.task}",
         note,
-        f"Cross-validation inside valid selects **{selection.selected}**. The best single member on valid is "
-        f"**{selection.best_member}**. Figures are macro-F1, with 95% bootstrap intervals; differences are paired.",
+        f"Cross-validation inside valid selects **{selection.selected}**. Figures are macro-F1, with 95% bootstrap "
+        f"intervals. Differences are paired, and are from **{selection.best_member}**, which `best_single` chooses.",
         _overview(results),
         *_findings(results),
         CAVEAT,
