@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from scipy.stats import binom, binomtest, norm
 
 import ohae
-from ohae.metrics.thresholds import joint_thresholds, rows_needed, safe_rank, threshold_for
+from ohae.metrics.thresholds import joint_thresholds, rows_needed, safe_rank
 from support.toys import harmless_comments
 
 CASES = Path(__file__).parents[1] / "cases/files"
@@ -28,7 +28,7 @@ def test_the_rank_is_the_binomial_bound(rows, rate):
 
 def test_the_rate_holds_on_other_rows_where_the_plain_quantile_fails():
     samples = np.random.default_rng(0).standard_normal((1000, 600))
-    cut = np.array([threshold_for(sample, 0.02) for sample in samples])
+    cut = np.array([joint_thresholds(sample[:, None], np.array([0.5]), 1, 0.02)[0][0] for sample in samples])
     true_rates = norm.sf(np.log(cut / (1 - cut)))
     assert np.mean(true_rates > 0.02) < 0.065
     assert true_rates.mean() > 0.01, "it does not waste the budget"

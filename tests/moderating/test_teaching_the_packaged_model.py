@@ -6,12 +6,14 @@ from statistics import fmean
 import pytest
 
 import ohae
+from ohae.corpora import written
 from ohae.corpora.cases import behaviour_cases
 from ohae.corpora.tsv import packaged_rows
 from ohae.models.corrected import CorrectedScorer
 from ohae.models.detector import open_detector
 from ohae.moderate import reference
 from ohae.outputs import TARGETS
+from ohae.text.normalise import fingerprint
 
 pytestmark = pytest.mark.usefixtures("real_model")
 
@@ -31,6 +33,11 @@ def share(model, texts, flag):
 
 def taught(texts, verdict, **options):
     return ohae.train(texts, [verdict] * len(texts), hold_out=0, **options)
+
+
+def test_no_reference_text_is_trained_on():
+    trained_on = {fingerprint(row.text) for row in written.sentences()}
+    assert not [row["text"] for row in REFERENCE if fingerprint(row["text"]) in trained_on]
 
 
 def test_corrections_that_have_learned_nothing_change_no_score():

@@ -80,7 +80,7 @@ def threshold_at_recall(is_hate: Flags, scores: Floats, weights: Floats, recall:
 def threshold_at_fpr(negative: Flags, scores: Floats, weights: Floats, fpr: float) -> Floats:
     """The lowest threshold that at most `fpr` of the `negative` texts reach. `fpr` is below 1.
 
-    It compares models at equal false alarms. A threshold for use on new texts comes from `thresholds.threshold_for`.
+    It compares models at equal false alarms. A threshold for use on new texts comes from the module `thresholds`.
     """
     order = np.flatnonzero(negative)[np.argsort(-scores[negative])]
     flagged = weights[:, order].cumsum(axis=1)

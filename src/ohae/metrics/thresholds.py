@@ -39,11 +39,6 @@ def rows_needed(max_fpr: float, cuts: int = 1) -> int:
     return bisect_left(range(math.ceil((3 + 2 * cuts) / max_fpr)), True, key=suffice)
 
 
-def threshold_for(margins: Floats, max_fpr: float) -> float:
-    """One output's threshold. With too few texts it is just over the highest of their scores."""
-    return _just_over(np.sort(margins)[-max(safe_rank(len(margins), max_fpr), 1)])
-
-
 def joint_thresholds(margins: Floats, usual: Floats, leading: int, max_fpr: float) -> tuple[list[float], int]:
     """Thresholds under which several outputs together keep the rate, and the number of cuts that they took.
 

@@ -90,7 +90,7 @@ def corrected(
     owners, features, margins = map(np.concatenate, zip(*parts, strict=True))
     del parts
 
-    is_new = np.arange(len(levels)) >= len(start.outputs)
+    is_new = np.arange(len(levels)) >= len(model.start.outputs)  # Also if an earlier round added it.
     trust = _trust(np.maximum.reduceat(margins, _firsts(owners)) >= flagged, signs, is_new)
     layer, biases = _layer(features, len(model.start.outputs), margins, owners, signs, trust)
     shares = trust * np.where(
