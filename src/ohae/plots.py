@@ -18,7 +18,11 @@ from ohae.files import replacing
 # Okabe and Ito's palette.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#555555", "#BBBBBB"]
 MARKERS = "osD^vPX*"
-_USUAL_MODELS = ("baseline", "aug_ugt", "aug_formal", "soc_id", "release", "soc_pmi", "packaged", "ngram")
+_USUAL_MODELS = (
+    *("baseline", "aug_ugt", "aug_formal", "soc_id", "release", "soc_pmi", "packaged", "ngram"),
+    *("korcen", "minilm", "minilm_xgb", "graded"),
+)
+_MODEL_COLOURS = (*COLOURS, "#999933", "#44AA99", "#882255", "#332288")
 _NO_VERSION_OR_DATE: dict[str, dict[str, Any]] = {
     ".png": {"Software": None},
     ".svg": {"Creator": None, "Date": None},
@@ -29,7 +33,8 @@ _NO_VERSION_OR_DATE: dict[str, dict[str, Any]] = {
 def model_style(name: str) -> dict[str, Any]:
     """A colour and a marker that depend on the name alone, so that a model looks the same in every plot and run."""
     if name in _USUAL_MODELS:
-        return {"color": COLOURS[_USUAL_MODELS.index(name)], "marker": MARKERS[_USUAL_MODELS.index(name)]}
+        place = _USUAL_MODELS.index(name)
+        return {"color": _MODEL_COLOURS[place], "marker": MARKERS[place % len(MARKERS)]}
     rest, hue = divmod(zlib.crc32(name.encode()), 360)
     return {"color": colorsys.hls_to_rgb(hue / 360, 0.3, 0.9), "marker": MARKERS[rest % len(MARKERS)]}
 
