@@ -1,5 +1,6 @@
 """`ohae paper`"""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +28,7 @@ def paper(
     """Write a project's results as LaTeX, CSV and PDF, with a table of every text's scores."""
     from ohae.pipeline.paper import write_paper
 
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names each table that it drops from the Korean font.
     pairs = [gloss.partition("=")[::2] for gloss in glosses or ()]
     if not all(keyword and english for keyword, english in pairs):
         raise OhaeError("--gloss takes a keyword and its English, as in 농부=farmer")

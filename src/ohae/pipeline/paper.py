@@ -56,7 +56,7 @@ def write_paper(folder: Path, models: Sequence[str], figures: Sequence[str], glo
     if layout.suite("test").is_dir():
         _write_csv(folder / _TEXTS, *_texts(models))
     else:
-        log.warning("%s and the ensembles' plots need the data: run dvc pull or dvc repro.", _TEXTS)
+        log.warning("%s is left out, since it needs the data: run dvc pull or dvc repro.", _TEXTS)
     return sorted(folder.glob("[!.]*"))
 
 
