@@ -23,7 +23,8 @@ def undeclared(project, by_command, locks):
         command = stage["cmd"].partition(" ")[2]
         if command not in _NOT_TRACED:
             trace, files = by_command[command], _declared_files(project, stage)
-            keys = stage.get("params", {}).get("params.yaml", {})
+            keys = [*stage.get("params", {}).get("params.yaml", {})]
+            keys += ["compared"] * ("data/code/compared.txt" in files)  # That file lists its names.
             missing[name] = [file for file in trace["files"] if not _within(file, files, "/")]
             missing[name] += [key for key in trace["keys"] if not _within(key, keys, ".")]
     return {name: used for name, used in missing.items() if used}
@@ -34,7 +35,8 @@ def _declared_files(project, stage):
     # inputs.json holds the hashes of the encoder and of the mitigations' code, and so stands for them.
     if any((project / path / "inputs.json").is_file() for path in paths):
         paths += ["data/encoders", "data/code/mitigations.txt"]
-    lists = [project / path for path in paths if path.startswith("data/code/")]
+    code = [file.relative_to(project).as_posix() for file in project.glob("data/code/**/*.txt")]
+    lists = [project / name for name in code if _within(name, paths, "/")]
     listed = [line.partition("  ")[2] for path in lists for line in path.read_text("utf-8").splitlines()]
     return [*paths, *listed, *(f"src/{name}" for name in listed), "params.yaml", _KEPT]
 

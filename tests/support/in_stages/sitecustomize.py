@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def trace(folder):
-    from ohae.pipeline import params_file
+    from ohae.pipeline import params_file, upgrades
 
     opened, keys, validated = set(), set(), params_file.validated
 
@@ -23,9 +23,10 @@ def trace(folder):
 
     def write():
         modules = [module.__file__ for name, module in sys.modules.items() if name.split(".")[0] == "ohae"]
-        if not keys:  # Then only this tracer wanted it.
-            modules.remove(params_file.__file__)
-            opened.discard(Path(params_file.__file__))
+        if not keys:  # Then only this tracer wanted them.
+            for file in (params_file.__file__, upgrades.__file__):
+                modules.remove(file)
+                opened.discard(Path(file))
         files = [file for file in map(Path, [*modules, *opened]) if file.is_relative_to(Path.cwd()) and file.is_file()]
         names = sorted({file.relative_to(Path.cwd()).as_posix() for file in files if file.suffix != ".pyc"})
         found = {"command": " ".join(sys.argv), "files": names, "keys": sorted(keys), "torch": "torch" in sys.modules}
