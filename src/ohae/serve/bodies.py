@@ -30,9 +30,12 @@ async def read_bytes(request: Request, most: int, seconds: float) -> bytes:
         try:
             async with asyncio.timeout(seconds):
                 async for chunk in request.stream():
-                    body += chunk
-                    if (size := len(body)) > most:
+                    if (size := len(body) + len(chunk)) > most:
                         break
+                    if size <= _SMALL_BYTES:
+                        body += chunk
+                    else:
+                        await _paced(request, partial(body.extend, chunk))
         except TimeoutError:
             raise Refusal(408, f"the body took more than {seconds:g} seconds to arrive") from None
         except ClientDisconnect:
