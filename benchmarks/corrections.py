@@ -1,7 +1,6 @@
 """`ohae train` and `ohae calibrate` from the packaged model, with APEACH standing in for a site.
 
-Every figure is on rows that were held out, and is the mean of three seeds. The models are thrown away, and the method's
-settings were chosen on `valid`.
+Every figure is on rows that were held out, and is the mean of three seeds. The models are thrown away.
 """
 
 import csv
