@@ -102,10 +102,10 @@ def test_contexts_take_away_what_a_word_owes_to_its_neighbour(tmp_path):
 
 
 def test_a_long_text_takes_few_calls():
-    # It is not flagged, so these are the hierarchy's calls, with none for the verdict's spans.
+    # It is not flagged, so there are no spans to find: the hierarchy takes 13 calls, and the verdict and the score two.
     model = WordModel({str(number): -number for number in range(100)})
     explain(model.detector(), " ".join(model.weights))
-    assert len(model.calls) <= 13
+    assert len(model.calls) <= 15
 
 
 @pytest.mark.parametrize(

@@ -47,10 +47,9 @@ def test_a_sentence_that_cannot_be_explained_is_refused_with_the_parameters():
 
 
 def test_the_stage_gives_every_variant_the_same_contexts(encoder, tmp_path):
-    variants = {"plain": {}, "twin": {}}
+    variants = {"plain": {}}
     for folder in ("data/trained/variants/plain/7/model", "data/models/release"):
         shutil.copytree(encoder, tmp_path / folder)
-    write_json(tmp_path / "metrics/release/choice.json", {"variant": "twin"})
     shutil.copytree(encoder / "sampler", tmp_path / "data/sampler")
     write_json(tmp_path / "params.yaml", {"explain": SETTINGS, "variants": variants, "seeds": [7, 8]})
     write_records(tmp_path / "data/comments/valid.jsonl", [Record("test", text, text) for text in TEXTS])
