@@ -195,18 +195,33 @@ release:
   least_threshold: 0.15
   packaged:
     recipe:
-      graded: {presumed_weight: 0.3, mention_weight: 9, margin: 1}
-      written: {fills: 2, weights: {frames: 0.3, look_alikes: 2}}
+      graded:
+        weights: {beep: 2.5, kote: 2.5, kmhas: 2, beep_unlabelled: 1.3}
+        presumed_weight: 0.3
+        mention_weight: 9
+        margin: 1
+      swap_in:
+        amounts: {news: 1000, conversation: 2500}
+        slots:
+          people:
+            keywords: [게이, 여성, 남성, 노인, 외국인, 난민, 이민자, 흑인, 백인, 조선족, 동성애자, 무슬림, 장애인, 아줌마, 여자, 남자]
+            replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
+      written:
+        fills: 2
+        weights: {frames: 0.25, look_alikes: 2, near_misses: 1.5, mentions: 2, latin: 1.5, threats: 0.6, intimidation: 0.6,
+          sexual: 0.6, propositions: 0.6, self_harm: 0.6, distress: 0.6}
       swap_groups: {amount: 1500}
       disguise: {abusive: 9000, harmless: 7000}
       restyle:
-        endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다.]
-        ending_share: 0.1
-        inside_share: 0.05
+        endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 느꼈어요.,
+          라는 말씀을 드리고 싶네요.]
+        ending_share: 0.2
+        inside_share: 0.15
       join: {amount: 4000}
     model:
       epochs: 3
-      people: {beep: 1.5, kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
+      channels: 64
+      people: {beep: 1.5, kmhas: 0.8, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 
 compared:
   korcen: {function: "korcen.korcen:check"}

@@ -28,7 +28,7 @@ _THRESHOLD_STEPS = 1000
 _LEAST_OF_EACH_CLASS = 10
 _LEAST_IN_TRAFFIC = 50
 """With fewer positive rows, a fit would follow the accidents of the draw."""
-_SHARE_OF_ANOTHER_OUTPUT = 0.3
+_SHARE_OF_ANOTHER_OUTPUT = 0.15
 _HIDING = (TOXIC, HATE, SEVERE, THREAT, SEXUAL)
 _LEAST_TO_HIDE = 0.9
 _LEAST_TO_DESCRIBE = dict.fromkeys((SEVERE, *TARGETS), 0.35)

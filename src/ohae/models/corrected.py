@@ -17,10 +17,10 @@ from safetensors.numpy import load_file, save_file
 
 from ohae.files import copy_folder
 from ohae.models.hashed.features import Features, Indices
-from ohae.models.hashed.network import UNIT, Singles
+from ohae.models.hashed.network import UNIT
 from ohae.models.loading import load_scorer
 from ohae.models.passages.reading import Passages, in_chunks, windows_of
-from ohae.models.passages.scorer import LENGTH_ADDED, PassageScorer, lineages
+from ohae.models.passages.scorer import LENGTH_ADDED, PassageScorer
 from ohae.models.protocol import Floats, Occlusions, Scorer, blanked
 from ohae.models.saved import MEMBERS, Manifest, write_manifest
 
@@ -67,18 +67,10 @@ def readings(start: Scorer, texts: Sequence[str], occluded: Occlusions | None = 
         counts = np.diff(passages.first_passages, append=passages.members.shape[1])
         owned, owners = owners[: len(counts)].repeat(counts), owners[len(counts) :]
         if isinstance(start, PassageScorer):
-            margins, states = _read(start, passages)
+            margins, states = start.read(passages)
         else:
             margins, states = whole[owned], np.empty((len(owned), 0), np.float32)
         yield Reading(passages, owned, margins, np.hstack([margins.clip(-_SUREST, _SUREST), states / UNIT]))
-
-
-def _read(start: PassageScorer, passages: Passages) -> tuple[Floats, Singles]:
-    """Each passage's own log-odds, no longer given the outputs' parents, and its hidden layer."""
-    given_parent, states = start.read(passages)
-    logs = np.pad(-np.logaddexp(0, -given_parent), [(0, 0), (0, 1)])[:, lineages(start.outputs)].sum(axis=1)
-    logs = np.minimum(logs, _ALMOST_CERTAIN)
-    return logs - np.log(-np.expm1(logs)), states
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ohae.corpora import written
 from ohae.corpora.records import Record
 from ohae.models.hashed.features import Indices
 from ohae.models.hashed.network import Singles
-from ohae.outputs import HATE, PROFANITY, SEVERE, TARGETS, TOXIC, labels_from
+from ohae.outputs import HATE, PROFANITY, SELF_HARM, SEVERE, SEXUAL, TARGETS, THREAT, TOXIC, labels_from
 
 _TOXIC_BY_GRADE = (0, 0.08, 0.17, 0.31, 0.5, 0.69, 0.83, 0.92, 0.96, 0.98)
 _SEVERE_BY_GRADE = (0, 0, 0, 0, 0, 0.02, 0.1, 0.32, 0.68, 0.9)
@@ -20,6 +20,8 @@ _IMPLICIT_HATE = 0.25
 """People see hate in some of the real abuse in which a grader sees none."""
 _IMPORTANCE = {PROFANITY: 0.5, SEVERE: 0.5, **dict.fromkeys(TARGETS, 0.3)}
 """The outputs share a network, and the many targets would crowd the others out of it."""
+_IMPORTANCE_IF_WRITTEN = _IMPORTANCE | dict.fromkeys((THREAT, SEXUAL, SELF_HARM), 3)
+"""Written sentences are nearly all that teaches these three, while real comments teach the rest better."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,11 @@ class Targets:
             if not grade or record.labels != _hard_targets(grade):
                 values[row, 1] = [record.labels.get(name, np.nan) for name in outputs]
         by_labeller = np.array([np.multiply(r.tags.get("weight", 1), (1, people.get(r.source, 1))) for r in records])
-        weights = ~np.isnan(values) * by_labeller[:, :, None] * [_IMPORTANCE.get(name, 1) for name in outputs]
+        importance = np.array(
+            [[each.get(name, 1) for name in outputs] for each in (_IMPORTANCE, _IMPORTANCE_IF_WRITTEN)]
+        )
+        is_written = np.array([record.source == written.SOURCE for record in records], np.intp)
+        weights = ~np.isnan(values) * by_labeller[:, :, None] * importance[is_written, None]
         places = {name: place for place, name in enumerate(people, 1)}
         margins = np.outer([record.tags.get("margin", 0) for record in records], [name == HATE for name in outputs])
         corpora = np.array([places.get(record.source, 0) for record in records])

@@ -1,7 +1,8 @@
-"""The mean of a linear model and a small convolutional network, both on hashed n-grams of letters.
+"""A weighted mean of a linear model and a small convolutional network, both on hashed n-grams of letters.
 
 Each output with a parent is answered on the condition that the parent holds, and the two are multiplied. Among toxic
-texts a group's name is good evidence of hate, and among all texts it is the cause of false alarms.
+texts a group's name is good evidence of hate, and among all texts it is the cause of false alarms. A threat is the
+exception: it is often made of polite words, so it is answered alone, and `toxic` is raised to it.
 
 Every sum is of whole numbers, so a score is the same in any batch.
 """
@@ -22,7 +23,7 @@ from ohae.models.hashed.network import LARGEST_ACTIVATION, UNIT, Layer, Singles
 from ohae.models.passages.reading import Passages, in_chunks, windows_of
 from ohae.models.protocol import Floats, Occlusions, blanked
 from ohae.models.saved import Manifest, write_manifest
-from ohae.outputs import ancestors
+from ohae.outputs import THREAT, TOXIC, ancestors
 
 KIND = "passages"
 DILATIONS = (1, 2)
@@ -33,6 +34,7 @@ _WEIGHTS = "model.safetensors"
 _ARRAYS = ("wide", "table", "linear_scales", "linear_biases")
 _CHARACTERS_AT_ONCE = 2048  # Larger arrays leave the processor's cache, and their pages are faulted in anew each time.
 _TABLE_TEMPLATES = (0, 1, 3, 4, 8, 9, 10)
+_LINEAR_SHARE = 0.6
 _ALMOST_CERTAIN = -1e-12
 
 
@@ -53,15 +55,13 @@ class PassageScorer:
             return np.empty((0, len(self.outputs)))
         windows = list(map(windows_of, blanked(texts, occluded)))
         chunks = in_chunks(chain.from_iterable(windows), _CHARACTERS_AT_ONCE)
-        logs = np.concatenate([self._highest(passages) for passages in chunks])
-        if len(logs) > len(texts):
-            logs = np.maximum.reduceat(logs, np.cumsum([0, *map(len, windows[:-1])]))
-        logs = np.minimum(logs, _ALMOST_CERTAIN)
-        margins: Floats = logs - np.log(-np.expm1(logs))
+        margins = np.concatenate([np.maximum.reduceat(self.read(each)[0], each.first_passages) for each in chunks])
+        if len(margins) > len(texts):
+            margins = np.maximum.reduceat(margins, np.cumsum([0, *map(len, windows[:-1])]))
         return margins
 
     def read(self, passages: Passages) -> tuple[Floats, Singles]:
-        """Each passage's log-odds given each output's parent, and its hidden layer's state, times `UNIT`."""
+        """Each passage's log-odds, and its hidden layer's state, times `UNIT`."""
         features, dimension = passages.features, len(self.layers[0].weights) // 3
         by_position = _summed(self.table, table_rows(features, len(self.table)))
         words = _taken(by_position, passages.word_members()).sum(axis=0, dtype=np.int16)
@@ -82,14 +82,17 @@ class PassageScorer:
             states = layer.rectified(seen, states if depth else None)
         sentences = np.maximum.reduceat(states, passages.first_words)
         states = hidden.rectified(_taken(sentences, passages.members).max(axis=0))
-        return (linear + last.affine(states) / UNIT) / 2, states
+        return self._unconditional(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) / UNIT * last.affine(states)), states
 
-    def _highest(self, passages: Passages) -> Floats:
-        """Each window's log-probabilities."""
-        given_parent = np.zeros((passages.members.shape[1], len(self.outputs) + 1))
-        given_parent[:, :-1] = -np.logaddexp(0, -self.read(passages)[0])
-        highest: Floats = np.maximum.reduceat(given_parent.T[self._lineages].sum(axis=0).T, passages.first_passages)
-        return highest
+    def _unconditional(self, given_parent: Floats) -> Floats:
+        logs = np.zeros((len(self.outputs) + 1, len(given_parent)))
+        logs[:-1] = -np.logaddexp(0, -given_parent.T)
+        logs = np.minimum(logs[self._lineages].sum(axis=0), _ALMOST_CERTAIN)
+        if THREAT in self.outputs and TOXIC in self.outputs:
+            toxic = logs[self.outputs.index(TOXIC)]
+            np.maximum(toxic, logs[self.outputs.index(THREAT)], out=toxic)
+        margins: Floats = (logs - np.log(-np.expm1(logs))).T
+        return margins
 
     @cached_property
     def _lineages(self) -> Indices:
@@ -111,7 +114,8 @@ class PassageScorer:
 
 def lineages(outputs: Sequence[str]) -> Indices:
     """A column for each output, with its own place and its ancestors'. The number of outputs fills up a short one."""
-    lines = [[outputs.index(each) for each in (name, *ancestors(name)) if each in outputs] for name in outputs]
+    named = ([name] if name == THREAT else [name, *ancestors(name)] for name in outputs)
+    lines = [[outputs.index(each) for each in line if each in outputs] for line in named]
     depth = max(map(len, lines))
     return np.array([line + [len(outputs)] * (depth - len(line)) for line in lines]).T
 
