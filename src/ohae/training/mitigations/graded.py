@@ -33,7 +33,7 @@ class Graded(Mitigation):
         mention = re.compile("|".join(re.escape(name) for name in names if not keywords.names_unseen(name)))
 
         def weighed(record: Record) -> Record:
-            weight = self.weights.get(record.source, 1)
+            weight = record.tags.get("weight", 1) * self.weights.get(record.source, 1)
             if not record.labels:
                 record, weight = record.graded(_HARMLESS), weight * self.presumed_weight
             if "domain" in record.tags and record.tags.get("grade", "9") < "3" and not any(record.labels.values()):
@@ -41,5 +41,5 @@ class Graded(Mitigation):
                 weight *= self.mention_weight if mention.search(record.text) else 1
             return record.tagged(weight=weight)
 
-        offered = (weighed(record) for record in resources.corpora[GRADED] if record.text not in known)
-        return records + [record for record in offered if record.tags["weight"]]
+        offered = (record for record in resources.corpora[GRADED] if record.text not in known)
+        return [record for record in map(weighed, [*records, *offered]) if record.tags["weight"]]
