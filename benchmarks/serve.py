@@ -18,7 +18,7 @@ from benchmarks.serve_load import HOST, Answers, closed_loop, for_seconds, open_
 from ohae.errors import OhaeError
 
 _CLIENTS = 32
-_REQUESTS = 100_000
+_REQUESTS = 50_000
 _SECONDS = 5.0
 _OVERLOAD = 5
 # With one text a request, the generator could not send five times the load from the same two cores.

@@ -12,7 +12,7 @@ from benchmarks.serve_load import HOST, Answers, open_loop, request
 from ohae.errors import OhaeError
 from ohae.serve.limits import Limits
 
-_SECONDS = 10.0
+_SECONDS = 8.0
 _WORDS_A_SECOND = 50
 _HEAVY_CLIENTS = 4
 _WORD = request("/v1/predict", {"texts": ["안녕하세요"]})
