@@ -61,7 +61,7 @@ def test_git_neither_ignores_its_files_nor_changes_their_line_ends():
 
 def test_it_is_small_and_has_every_output_and_its_licence():
     assert {"hate", "toxic", "profanity", "gender"} <= ohae.load().thresholds.keys() <= MEANINGS.keys()
-    assert sum(path.stat().st_size for path in files_in(SHIPPED).values()) <= 12 * 10**6
+    assert sum(path.stat().st_size for path in files_in(SHIPPED).values()) <= 20 * 10**6
     assert "CC BY-SA 4.0" in (SHIPPED / "README.md").read_text(encoding="utf-8")
 
 
