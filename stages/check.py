@@ -12,8 +12,8 @@ from ohae.pipeline.stage import run
 
 def main() -> None:
     parameters = checked_parameters()
-    sources = [*parameters.sources.files.values(), *parameters.sources.pages.values()]
-    if any(source.path.is_relative_to(layout.OWN) for source in sources):
+    files, pages = parameters.sources.files.values(), parameters.sources.pages.values()
+    if any(path.is_relative_to(layout.OWN) for path in [each.path for each in files] + [each.path for each in pages]):
         track_own_data()
     on_dev = "Selected on dev, as in the papers, so dev figures are optimistic."
     notes = [parameters.note, on_dev] if parameters.prepare.select_on == "dev" else [parameters.note]

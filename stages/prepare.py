@@ -1,6 +1,7 @@
 """Split the labelled corpora, keeping every held-out text out of training, and fix the keyword lists."""
 
 import logging
+from collections import Counter
 
 from ohae.corpora.keywords import THESIS_PMI, KeywordLists, computed_keywords, rank_by_pmi, thesis_overlap
 from ohae.corpora.records import Record, read_records, stream_records, write_records
@@ -23,7 +24,8 @@ def main() -> None:
 
 
 def split_further_corpora() -> None:
-    settings, counts = params.SPLIT.read(), {}
+    settings = params.SPLIT.read()
+    counts: dict[str, Counter[str]] = {}
     labelled = (r for use in (SUPPLEMENTARY, SENTIMENT) for r in stream_records(layout.corpus(use)) if r.labels)
     elsewhere = [record for use in (LABELLED, CHALLENGE) for record in stream_records(layout.corpus(use))]
     for records, path in ((labelled, layout.supplementary), (stream_records(layout.corpus(TRAFFIC)), layout.traffic)):

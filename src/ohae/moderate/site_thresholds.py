@@ -122,7 +122,7 @@ def site_rates(detector: Detector, max_fpr: float | None, review_fpr: float | No
     max_fpr = max_fpr or (last.max_fpr if last else USUAL_RATE)
     if review_fpr is not None and review_fpr <= max_fpr:
         raise OhaeError(f"the rate for review, {review_fpr:g}, must be higher than the rate for hiding, {max_fpr:g}")
-    return max_fpr, review_fpr or (last and last.review_fpr)
+    return max_fpr, review_fpr or (last.review_fpr if last else None)
 
 
 def rows_for_a_rate(rows: Sequence[LabelledText], chosen: str, task: str | None) -> list[LabelledText]:
@@ -167,7 +167,7 @@ def set_thresholds(
         found, cuts = joint_thresholds(margins[is_harmless], starts, len(leading), rate)
         thresholds = np.clip(found, lowest, highest)
         flags = scores >= thresholds
-        fpr, any_flag = rate_of(flags[is_harmless, 0]), rate_of(flags[is_harmless].any(axis=1))
+        fpr, any_flag = rate_of(flags[is_harmless, 0]), rate_of(flags[is_harmless].sum(axis=1) > 0)
         recall = _rate(flags[holds[:, 0], 0])
         precision = _rate(holds[flags[:, 0] & (is_harmless | holds[:, 0]), 0]) if recall else None
         doubt = _doubt(any_flag, rate, cuts, thresholds.max())

@@ -281,7 +281,9 @@ def check_members(parameters: Parameters) -> None:
 
 def check_comparisons(parameters: Parameters) -> None:
     comparisons, members = parameters.comparisons, parameters.members.encoders
-    first = {each.seed for each in (*members.values(), *(g.start.model for g in parameters.members.graded.values()))}
+    first = {each.seed for each in members.values()} | {
+        each.start.model.seed for each in parameters.members.graded.values()
+    }
     require_once("comparisons.seeds", map(str, [*first, *comparisons.seeds]))
     for name, row in comparisons.rows.items():
         require_known(f"comparisons.rows.{name}.reference", [row.reference], [*members, *comparisons.rows])

@@ -127,7 +127,7 @@ def report_comparisons(settings: ComparisonSettings, ensemble: EnsembleSettings,
     for task in ensemble.tasks:
         comparisons += compare_ensembles(Selection.load(layout.ensemble_selection(task)), valid, dev, bootstrap)
 
-    spread = {task: _over_seeds(task, ensemble, settings.seeds) for task in ensemble.tasks if settings.seeds}
+    spread = {str(task): _over_seeds(task, ensemble, settings.seeds) for task in ensemble.tasks if settings.seeds}
     save_metrics(layout.COMPARISONS, comparison_metrics(comparisons) | ({"over_seeds": spread} if spread else {}))
     write_text(layout.COMPARISONS_PAGE, comparison_page(comparisons, spread, note()))
 

@@ -124,8 +124,9 @@ class Judged:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"index": np.frombuffer(self.index.model_dump_json().encode(), np.uint8)}
+        arrays.update(self.arrays)
         with replacing(path) as scratch:
-            np.savez_compressed(scratch, **(arrays | dict(self.arrays)))
+            np.savez_compressed(scratch, **arrays)
 
     @classmethod
     def parse(cls, content: bytes) -> Self:

@@ -154,9 +154,8 @@ def _fitted(name: str, inputs: Path, variant: VariantSettings, seed: int) -> Pat
 def _packaged(name: str, changes: Mapping[str, Any], without: str = "") -> Path:
     """`without` is a source, a domain or a step. The packaged model changes with its data, so it stands for those."""
     release, folder = params.RELEASE.read(), layout.trained_trial(name)
-    recipe = VariantSettings.model_construct(
-        **{n: m for n, m in release.packaged.recipe.mitigations.items() if n != without}
-    )
+    recipe = release.packaged.recipe.model_copy()
+    recipe.mitigations.pop(without, None)
     settings = PackagedSettings(recipe=recipe, model=release.packaged.model.model_copy(update=changes))
     domains, model = [each for each in params.DOMAINS.names() if each != without], layout.trained_model(folder)
 

@@ -1,5 +1,6 @@
 """The parameters of 0.1 and 0.2, as they are written now."""
 
+from collections.abc import Callable
 from typing import Any
 
 
@@ -36,4 +37,8 @@ def _without(block: dict[str, Any], *keys: str) -> dict[str, Any]:
     return {name: value for name, value in block.items() if name not in keys}
 
 
-_BY_BLOCK = {"release": _release, "trials": _trials, "members": lambda old: old | {"graded": old.get("graded", {})}}
+_BY_BLOCK: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "release": _release,
+    "trials": _trials,
+    "members": lambda old: old | {"graded": old.get("graded", {})},
+}

@@ -186,7 +186,7 @@ def _ngrams(
             moves = np.abs(steps * gain)
             steps *= (moves > _CLOSE_ENOUGH) & (np.arange(len(steps))[:, None] == moves.argmax(axis=0))
             so_far += steps
-            for passage in steps.any(axis=1).nonzero()[0]:
+            for passage in np.flatnonzero(steps.any(axis=1)).tolist():
                 ngrams, step = window.ngrams[window.spans[passage]], steps[passage].astype(np.float32)
                 weights[ngrams] = weights.take(ngrams, axis=0) + freedom.take(ngrams, axis=0) * step
     return buckets, weights

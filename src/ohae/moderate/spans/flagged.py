@@ -53,7 +53,7 @@ def _spans_of(detector: Detector, thresholds: Floats, prediction: Prediction) ->
     yield from search.run(whole)
 
     phrases = list(_phrases(text, search))
-    scores = scores_of((yield [text[start:end] for (start, end), _ in phrases])) if phrases else []
+    scores = scores_of((yield [text[start:end] for (start, end), _ in phrases])) if phrases else np.empty(0)
     flagged = [column for column, name in enumerate(outputs) if name in causes]
     preferred = outputs.index(detector.output) if detector.output in causes else flagged[0]
     found = []

@@ -29,7 +29,8 @@ _COLUMNS = 5
 
 def headline_figures(suite: Suite, model: ModelMargins) -> dict[str, Interval]:
     """The figures by which trials are compared, under titles such as `dev auc`."""
-    keys: list[Key] = [(part, "fpr_at_recall") for part in suite.harmless_parts] + [(suite.reference, "f1")]
+    keys: list[Key] = [(part, "fpr_at_recall") for part in suite.harmless_parts]
+    keys += [(suite.reference, "f1")]
     keys += [(name, figure_name(output, "auc")) for output in (HATE, TOXIC) for name in suite.labelled]
     keys += [(KMHAS, "worst_group_recall"), (CONTRAST, "accuracy"), (BEHAVIOURS, "mean")]
     keys += [(TRAFFIC, "comments", "flagged"), (TRAFFIC, "comments", "recall")]
