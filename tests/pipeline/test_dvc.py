@@ -39,7 +39,7 @@ def write_sheet(path):
     workbook = openpyxl.Workbook()
     for row in (["Moderation log"], [], [" Text", "LABEL", "Kind"]):
         workbook.active.append(row)
-    for number in range(90):
+    for number in range(300):
         text = ("저 멍청이 사진", "맑은 하늘 사진", "대출 문의 환영")[number % 3]
         workbook.active.append([f"{text} {number}호", int(number % 3 == 0), "ad" if number % 3 == 2 else "talk"])
     path.parent.mkdir()
@@ -84,7 +84,7 @@ def project(tmp_path_factory):
             "trials.train": {},
             "trials.methods": {"plain": {}},
             "trials.amounts": {"pools": ["formal"], "percents": [50]},
-            "trials.left_out.domains": [],
+            "trials.left_out": {"domains": []},
         }
     )
     project.traces = tmp_path_factory.mktemp("traces")
