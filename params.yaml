@@ -208,8 +208,8 @@ release:
             replaces: [사람, 친구, 엄마, 아빠, 동생, 가족, 부모님, 학생, 손님, 직원, 주민, 시민, 국민, 선수, 관계자]
       written:
         fills: 2
-        weights: {frames: 0.35, look_alikes: 2, near_misses: 1.5, mentions: 2, latin: 1.5, threats: 0.6, intimidation: 1,
-          sexual: 0.6, propositions: 1, self_harm: 0.6, distress: 0.6}
+        weights: {frames: 0.5, look_alikes: 2, near_misses: 3, mentions: 3, counter_speech: 2, stance: 1.5, insults: 1.5,
+          latin: 1.5, threats: 0.6, sexual: 0.6, self_harm: 0.6, distress: 0.6}
       swap_groups: {amount: 1500}
       disguise: {abusive: 9000, harmless: 7000}
       restyle:
@@ -220,7 +220,6 @@ release:
       join: {amount: 4000}
     model:
       epochs: 3
-      channels: 64
       people: {beep: 2.5, kmhas: 0.8, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 
 compared:
