@@ -35,7 +35,7 @@ def test_the_slim_package_moderates_and_says_what_else_needs(tmp_path):
     (tmp_path / "texts.txt").write_text("\n".join([*harmless_comments(5), "꺼져"]), encoding="utf-8")
     encoder = Path(__file__).parent / "releases/0.1/model"
     working = ["--help", "predict texts.txt --mask --sort", "predict texts.txt --output sheet.xlsx"]
-    working += ["calibrate texts.txt --output site", "calibrate texts.txt --to-label label.csv"]
+    working += ["calibrate texts.txt --output site --force", "calibrate texts.txt --to-label label.csv"]
     lines = [f"ohae {line}" for line in [*working, f"predict {encoder} texts.txt", "audit model"]]
     lines += ["from ohae import *", f"ohae.load({str(encoder)!r})", "ohae.audit('model')"]
     result = subprocess.run(

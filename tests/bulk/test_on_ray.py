@@ -33,7 +33,7 @@ RECORDS += [Record("news", "x", f"노인 {INSULT}"), Record("news", "y", "깨진
 def all_jobs(model):
     settings = MiningSettings(flagged_from=0.5, harmless_below=0.5)
     mine = partial(hard_negatives, model, KeywordMatcher([INSULT], {}), settings)
-    score = _Job(str(model), (), None, None, "text", {"id": "id"})
+    score = _Job((str(model), (), None, False, None, None), None, "text", {"id": "id"})
     return {
         "sentences": list(sentences_of(RECORDS)),
         "mined": list(map_batches(mine, batched(RECORDS, 20))),
@@ -71,7 +71,7 @@ def test_splitting_mining_and_scoring_give_the_same_rows(on_ray, model, expected
 
 
 def test_a_killed_worker_loses_and_repeats_nothing(on_ray, model, expected, tmp_path):
-    score, victim = _Job(str(model), (), None, None, "text", {"id": "id"}), tmp_path / "victim"
+    score, victim = _Job((str(model), (), None, False, None, None), None, "text", {"id": "id"}), tmp_path / "victim"
 
     def dying_once(rows):
         if rows[0]["id"] == "6" and not victim.exists():

@@ -92,9 +92,9 @@ def test_kmhas_is_hate_only_where_a_group_is_attacked(read):
     assert known(rows) == [
         ({"hate", "toxic", "origin", "profanity"}, set()),
         ({"toxic", "profanity"}, set()),
-        (set(), set()),
-        ({"hate", "toxic", "appearance", "politics", "age", "gender", "race", "religion"}, set()),
-        ({"hate", "toxic", "race"}, set()),
+        (set(), {"profanity"}),
+        ({"hate", "toxic", "appearance", "politics", "age", "gender", "race", "religion"}, {"profanity"}),
+        ({"hate", "toxic", "race"}, {"profanity"}),
     ]
     assert [tags["split"] for _, _, tags in rows] == ["train"] * 4 + ["test"]
 
@@ -122,11 +122,11 @@ def test_kosbi_keeps_the_clear_cases_with_their_context(read):
     ]
 
 
-def test_curse_labels_only_profanity_and_a_text_may_hold_pipes(read):
+def test_curse_labels_only_toxic_and_a_text_may_hold_pipes(read):
     rows = read(readers.curse, {"dataset.txt": "가|나 |1\r\n다|0\n"})
     assert [row[1:] for row in rows] == [
-        ("가|나", {"labels": {"profanity": True}}),
-        ("다", {"labels": {"profanity": False}}),
+        ("가|나", {"labels": {"toxic": True}}),
+        ("다", {"labels": {"toxic": False}}),
     ]
 
 
