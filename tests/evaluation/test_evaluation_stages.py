@@ -212,6 +212,12 @@ def test_the_scores_without_their_texts_give_every_headline_figure_a_paired_inte
     assert [found[key] for key in exact] == pytest.approx([reported[key] for key in exact], abs=0.005)
 
 
+def test_a_collapse_in_contrast_accuracy_is_worse():
+    judged = Judged.parse(layout.judged("variants").read_bytes())
+    [found] = (c for c in Pair((judged, judged), ("release", "packaged")).changes() if c.figure == "contrast.accuracy")
+    assert (found.before, found.after, found.verdict) == (0.75, 0, "worse")
+
+
 def test_the_tables_by_group_and_keyword():
     groups = {
         r["group"]: (r["rows"], r["value"]) for r in read_tsv(layout.details("groups")) if r["model"] == "release"

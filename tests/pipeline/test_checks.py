@@ -113,6 +113,7 @@ FREE_TEXT = """note launcher scrape.user_agent *.checkpoint explain.caption expl
 keywords.identity keywords.unseen *.derogatory keywords.exceptions.* *.slots.* audit.kinds.*"""
 FREE_NAMES = "keywords.exceptions restyled.endings explain.sentences audit.kinds *.slots"
 OPEN_BLOCKS = "variants trials.methods encoders members.encoders members.boosted members.ngrams comparisons.rows"
+OPEN_BLOCKS += " compared members.graded"
 
 
 def spoiled(key, value):

@@ -186,6 +186,7 @@ def test_a_comment_a_docstring_and_formatting_rerun_nothing_but_code_does(projec
     project.append("src/ohae/training/optimiser.py", "CHANGED = True\n")
     assert project.stale("dvc.yaml") == {"train@baseline-0", "train_member@minilm"}
     project.git("checkout", "--", "src", "stages")
+    project.run("python", "stages/fingerprint.py")
 
 
 def test_training_again_gives_the_same_bytes(project):
@@ -216,7 +217,7 @@ def test_the_manuals_grid_search_shows_each_runs_own_score(project):
     project.dvc(*queue[: queue.index("-S")], "-S", "members.encoders.minilm.learning_rate=1e-9,0.01")
     project.dvc(*run)
     table = project.dvc(*show, "--csv").stdout.splitlines()
-    column = table[0].split(",").index("valid.macro_f1")
+    column = table[0].split(",").index(show[show.index("--sort-by") + 1])
     assert len({line.split(",")[column] for line in table[1:]}) == 3
 
 

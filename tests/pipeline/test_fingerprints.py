@@ -56,7 +56,7 @@ def test_a_librarys_version_changes_the_lists_of_the_stages_that_use_it(project,
     before, real = lists(project), fingerprints._version
     assert re.search(r"(?m)^\d[\d.]*  xgboost$", before["boost"])  # It is installed as xgboost-cpu.
     monkeypatch.setattr(fingerprints, "_version", lambda name: "0.0" if name in ("xgboost", "rich") else real(name))
-    assert changed(before, lists(project)) == {"boost", "kinds/boosted"}
+    assert changed(before, lists(project)) == {"boost", "comparisons", "kinds/boosted"}
 
 
 def test_a_plug_in_and_a_local_checkpoint_change_only_their_own_lists(project):

@@ -2,6 +2,7 @@ import contextlib
 import hashlib
 import runpy
 import shutil
+from pathlib import Path
 
 import pytest
 from dvc.repo import Repo
@@ -64,7 +65,7 @@ def test_init_gives_an_earlier_releases_parameters_every_key_that_dvc_reads(proj
     init_project(project.folder)
     after = project.params()
     assert project.text("params.old.yaml") == stored.read_text("utf-8")
-    assert {key for key in after if after[key] != before.get(key)} == {"release", "trials", "compared"}
+    assert {key for key in after if after[key] != before.get(key)} == {"release", "trials", "compared", "members"}
     assert after["release"]["rule"] == before["release"].get("merit", before["release"].get("rule"))
     assert after["release"]["blend"]["shares"] == before["release"]["blend"]["shares"]
     assert after["variants"]["robust"] == before["variants"]["robust"]
@@ -122,6 +123,16 @@ def test_init_removes_only_the_unchanged_files_that_an_earlier_release_wrote(tmp
     write_json(tmp_path / ".ohae-files.json", read_json(tmp_path / ".ohae-files.json") | written)
     assert init_project(tmp_path).removed == ["stages/common.py"]
     assert [name for name in (*written, "stages/mine.py") if not (tmp_path / name).exists()] == ["stages/common.py"]
+
+
+def test_dvc_sees_the_own_data_of_a_project_from_an_earlier_release(project):
+    project.git("init", "--quiet")
+    project.append(".gitignore", "/data/*\n!/data/verdicts.tsv\n")
+    init_project(project.folder)
+    project.append("data/own.dvc", "outs:\n- path: own\n")
+    with Repo(str(project.folder)) as repo:
+        assert "own.dvc" in {Path(stage.path).name for stage in repo.index.stages}
+    assert project.git("check-ignore", "data/own", "data/own.dvc", "data/judged/a.npz").stdout == "data/own\n"
 
 
 def test_a_new_project_says_what_to_do_and_names_its_own_preset(tmp_path):

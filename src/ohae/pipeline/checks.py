@@ -31,6 +31,7 @@ from ohae.training.mitigations.see_once import SeeOnce
 from ohae.training.mitigations.supplement import Supplement
 from ohae.training.mitigations.swap_in import SwapIn
 from ohae.training.mitigations.weigh import Weigh
+from ohae.training.mitigations.written import Written
 from ohae.training.settings import TrainSettings, VariantSettings
 
 KLUE_POOLS = ("ugt", "formal")
@@ -235,6 +236,9 @@ def _check_names(parameters: Parameters, key: str, variant: VariantSettings, dom
                 require_known(f"{key}.{name}.pools", pools, [*_pools(parameters), *_sources(parameters)])
             case Weigh(sources=sources) if not has_plugin:
                 require_known(f"{key}.{name}.sources", sources, _sources(parameters))
+            case Written(weights=weights) if weights:
+                kinds = {record.tags["kind"] for record in written.sentences()}
+                require_known(f"{key}.{name}.weights", weights, [written.FRAMES, *sorted(kinds)])
             case Graded(weights=weights):
                 require_known(f"{key}.{name}.weights", weights, _sources(parameters))
             case Auxiliary(tags=tags) if not has_plugin:

@@ -16,7 +16,9 @@ _PIPELINE = ("dvc.yaml", "stages/*.py", "experiments/*/dvc.yaml")
 _USERS = ("params.yaml", "params.cpu.yaml", "data/verdicts.tsv", "data/sample/**/*", ".dvcignore", ".gitattributes")
 # A project has no docs folder.
 _DOCS_IN_PARAMS = (b"docs/reference/parameters.md explains", b'The page "Parameters" of ohae\'s manual explains')
-_GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/*\n"
+_GITIGNORE = "__pycache__/\n/dvc_plots/\n/audit.html\n/audit.json\n/data/?*\n"
+# DVC reads `/data/*` as the folder itself. It would then overlook data/own.dvc, and remove that folder on checkout.
+_IN_DATA = "/data/?*"
 _IN_GIT = ("!/data/*.dvc", "!/data/judged/", "!/data/sample/", "!/data/verdicts.tsv")
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
@@ -69,10 +71,11 @@ def init_project(folder: Path, preset: str = DEFAULT) -> Outcome:
 
 
 def _keep_in_git(gitignore: Path) -> None:
-    """Add the exceptions that an earlier release's file lacks."""
-    lines = gitignore.read_text(encoding="utf-8").splitlines()
-    if "/data/*" in lines and (missing := [line for line in _IN_GIT if line not in lines]):
-        write_text(gitignore, "\n".join([*lines, *missing, ""]))
+    """Bring an earlier release's rules for data/ up to date."""
+    old = gitignore.read_text(encoding="utf-8").splitlines()
+    lines = [_IN_DATA if line in ("/data/*", "data/*") else line for line in old]
+    if _IN_DATA in lines and (new := lines + [line for line in _IN_GIT if line not in lines]) != old:
+        write_text(gitignore, "\n".join([*new, ""]))
 
 
 def _readme(preset: str) -> str:

@@ -19,6 +19,15 @@ members.encoders.mbert: {encoder: mbert2, tasks: [bias, hate, gender], pooling: 
 members.encoders.xlmr: {encoder: xlmr12, tasks: [bias, hate, gender], pooling: mean, head: linear, dropout: 0.1,
   frozen: false, oversample: false, balanced: true, epochs: 2, batch_size: 32, learning_rate: 0.00004,
   embedding_factor: 10, validate_every: 150}
+members.graded: # As in `cpu`, for a project from before 0.3.
+  graded:
+    start:
+      recipe:
+        graded: {presumed_weight: 0, weights: {petitions: 0}}
+      model:
+        people: {kmhas: 0.5, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
+    grades_from: [beep_unlabelled, kmhas, kote, curse]
+    head: {shortest: 2, longest: 5, min_texts: 3, inverse_penalty: 0.7, balanced: false, score_scale: 0.1, balance: 0.67}
 ensemble.search: fast
 ensemble.tasks.gender.members: [xlmr, minilm, mbert, minilm_xgb, ngram, graded]
 ensemble.tasks.bias.members: [xlmr, minilm, mbert, minilm_xgb, ngram, graded]
