@@ -208,7 +208,7 @@ class Model:
             The number of rows written.
 
         Raises:
-            OhaeError: If the file cannot be read, or `output` cannot be written or already holds verdicts.
+            OhaeError: If the file cannot be read, or `output` cannot be written or would replace other work.
 
         Example:
             >>> import ohae, pathlib
@@ -264,7 +264,7 @@ class Model:
             The number of rows written.
 
         Raises:
-            OhaeError: If the file cannot be read, or `output` cannot be written or already holds verdicts.
+            OhaeError: If the file cannot be read, or `output` cannot be written or would replace other work.
 
         Example:
             >>> import ohae, pathlib

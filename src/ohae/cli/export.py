@@ -14,7 +14,7 @@ def export(
     hate_labels: options.HateLabelsOption = None,
     task: options.TaskOption = None,
 ) -> None:
-    """Write a model that runs without PyTorch: an encoder as ONNX, and a blend with all its members."""
+    """Write a model that runs without PyTorch: an encoder as ONNX, and an ensemble with all its members."""
     from ohae.models.export import export_model
 
     written = export_model(model, folder, hate_labels, task)

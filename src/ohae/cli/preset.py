@@ -8,7 +8,7 @@ import typer
 from ohae.errors import OhaeError
 
 
-def preset(name: Annotated[str, typer.Argument(help="cpu, paper, own or sample.")]) -> None:
+def preset(name: Annotated[str, typer.Argument(help="cpu, deep, paper, own or sample.")]) -> None:
     """Write a preset's values into params.yaml."""
     from ohae.pipeline.init.presets import apply_preset
 
