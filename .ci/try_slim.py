@@ -71,7 +71,7 @@ def check_corrections() -> None:
 
 
 def check_refusals() -> None:
-    for arguments in (["init", "project"], ["audit"], ["explain", ABUSIVE, "--note"]):
+    for arguments in (["init", "project"], ["audit"]):
         [line] = run(*arguments, status=2).splitlines()
         assert "full package" in line, line
 

@@ -19,7 +19,7 @@ from ohae.models.encoder.exported import open_session
 from ohae.models.encoder.tokens import TextEncoder
 from ohae.models.levels import OutputSettings
 from ohae.models.loading import load_scorer
-from ohae.models.saved import set_outputs, write_manifest
+from ohae.models.saved import set_outputs, update_manifest, write_manifest
 from support.checkpoints import BUILDERS, prepared
 from support.tiny import tiny_checkpoint, tiny_classifier, tiny_model
 
@@ -143,3 +143,10 @@ def test_a_card_in_another_encoding_is_named(tmp_path):
     (tiny_model(tmp_path / "model") / "README.md").write_text("# 모델 카드", encoding="cp949")
     with pytest.raises(ohae.OhaeError, match=r"README\.md is not UTF-8"):
         export.export_model(tmp_path / "model", tmp_path / "out")
+
+
+def test_an_export_keeps_the_models_lists(tmp_path):
+    model = tiny_model(tmp_path / "model")
+    update_manifest(model, block_as={"spam": ("대출 문의",)})
+    export.export_model(model, tmp_path / "out")
+    assert "spam" in ohae.load(tmp_path / "out").predict(["대출 문의 주세요"])[0].flags

@@ -57,7 +57,8 @@ def _write(saved: Path, folder: Path, opened: Detector | None = None) -> None:
         from ohae.models.encoder.export import export_encoder
 
         notes += export_encoder(opened or open_detector(saved), folder)
-        update_manifest(folder, outputs=manifest.outputs, allow=manifest.allow, block=manifest.block)
+        lists = {"allow": manifest.allow, "block": manifest.block, "block_as": manifest.block_as}
+        update_manifest(folder, outputs=manifest.outputs, **lists)
     elif manifest.kind == "combined":
         for member in _members(saved):
             _write(member, folder / MEMBERS / member.name)

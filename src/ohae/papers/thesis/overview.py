@@ -14,7 +14,6 @@ from ohae.tables.printed import Row, table
 
 _MODELS = {
     "baseline": "`baseline` is the thesis's model without mitigation, and it learns from the main corpus alone.",
-    "control": "`control` is the release's encoder trained plainly.",
     "release": "`release` is the model that the pipeline chose on the valid sets.",
     "packaged": "`packaged` is the model that ships with the package.",
 }
