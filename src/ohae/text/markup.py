@@ -18,7 +18,7 @@ _LINK = re.compile(
 _ASCII = re.compile(r"[!-~]+")
 _TIME = r"\[(?:[\d./ -]{6,14})?(?:오[전후] ?)?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?\]"
 _CHAT_PREFIX = re.compile(rf"(?:\[([^\[\]\n]{{1,40}})\] ?)?{_TIME}(?: ?\[([^\[\]\n]{{1,40}})\])?")
-_MAYBE_MARKED = re.compile(r"[<\[&]|\.[A-Za-z]{2}|://")
+_MAYBE_MARKED = re.compile(r"[<\[&.:](?:(?<![.:])|[A-Za-z]{2}|//)")
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{2,8};", re.A)
 
 

@@ -26,7 +26,7 @@ _LONGEST_WORD = 4
 """In letters. Comments often leave out spaces."""
 
 _NEEDS_RESPELLING = re.compile("[^가-힣 -@[-~]")
-_STRETCHED = re.compile(r"(.)\1\1+")
+_STRETCHED = re.compile(r"(.)(?=\1\1)")
 _REPEATED = re.compile(r"(.{2,64}?)(?: ?\1)+")
 # Comments seldom have full stops, so a closing ending or laughter ends a sentence too. One syllable is no sentence,
 # or a mark and a space would split a swear word.
@@ -41,24 +41,31 @@ def windows_of(text: str) -> list[Window]:
     windows: list[Window] = []
     for part in without_markup(text):
         sentences = _sentences_of(part)
-        starts = range(0, max(len(sentences) - LONGEST_PASSAGE + 1, 1), _LONGEST_WINDOW - LONGEST_PASSAGE + 1)
-        windows += [sentences] if len(starts) == 1 else [sentences[at : at + _LONGEST_WINDOW] for at in starts]
+        while len(sentences) > _LONGEST_WINDOW:
+            windows.append(sentences[:_LONGEST_WINDOW])
+            del sentences[: _LONGEST_WINDOW - LONGEST_PASSAGE + 1]
+        windows.append(sentences)
     return windows
 
 
 def _sentences_of(text: str) -> list[str]:
     """Respelled, and with whatever is repeated said once."""
-    if _NEEDS_RESPELLING.search(text):
+    if "  " in text or _NEEDS_RESPELLING.search(text):
         text = "\n".join(filter(None, map(respell, text.splitlines())))
-    else:
-        text = " ".join(text.split())
     sentences: list[str] = []
-    for sentence in dict.fromkeys(_SENTENCE_END.split(_STRETCHED.sub(r"\1\1", text))):
+    for sentence in dict.fromkeys(_SENTENCE_END.split(_STRETCHED.sub("", text.strip()))):
         sentence = sentence.replace("\n", " ")
-        if len(sentence) > 2 * len(set(sentence)):
+        if _is_repetitive(sentence):
             sentence = _REPEATED.sub(r"\1", sentence)
         sentences += _pieces(sentence) if len(sentence) > _LONGEST_SENTENCE else [sentence]
     return sentences
+
+
+def _is_repetitive(sentence: str) -> bool:
+    """A repetition that fills half of it covers one of its quarter points, which is quicker to rule out."""
+    at, count = len(sentence) // 4, sentence.count
+    recurs = count(sentence[at : at + 2]) > 1 or count(sentence[-at - 2 : -at]) > 1
+    return recurs and len(sentence) > 2 * len(set(sentence))
 
 
 def _pieces(sentence: str) -> Iterator[str]:
@@ -119,6 +126,12 @@ class Passages:
         count = len(self.features.spaced)
         places = self.word_starts + np.arange(_LONGEST_WORD + 1)[:, None]
         members: Indices = np.where(places < np.append(self.word_starts[1:], count), places, count)
+        return members
+
+    def sentence_members(self) -> Indices:
+        """A column for each sentence, with its words. A short one is filled up with its last."""
+        ends = np.append(self.first_words[1:], len(self.word_starts))
+        members: Indices = np.minimum(self.first_words + np.arange((ends - self.first_words).max())[:, None], ends - 1)
         return members
 
     def neighbours(self, dilation: int) -> Indices:
