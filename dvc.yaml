@@ -247,7 +247,7 @@ stages:
 
   report:
     cmd: python stages/report.py
-    deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/data/sets.json,
+    deps: [data/code/report.txt, metrics/details, metrics/restyled, metrics/variants, metrics/data/sets.json,
       metrics/data/description.json, data/keywords.json, data/training, data/curves, data/note.txt]
     params: [evaluate, variants, seeds, prepare, train, "encoders.${train.encoder}"]
     outs:

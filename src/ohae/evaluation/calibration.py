@@ -17,7 +17,7 @@ from ohae.metrics.rates import Flags, threshold_at_fpr, threshold_at_recall
 from ohae.models.levels import USUAL_THRESHOLD, OutputSettings
 from ohae.models.protocol import Floats
 from ohae.models.scores import Scores
-from ohae.outputs import HATE, SEVERE, SEXUAL, TARGETS, THREAT, TOXIC, parents_among
+from ohae.outputs import HATE, SEVERE, SEXUAL, THREAT, TOXIC, parents_among
 from ohae.settings import Settings
 
 Calibration = Literal["platt", "none"]
@@ -31,8 +31,8 @@ _LEAST_IN_TRAFFIC = 50
 _SHARE_OF_ANOTHER_OUTPUT = 0.15
 _HIDING = (TOXIC, HATE, SEVERE, THREAT, SEXUAL)
 _LEAST_TO_HIDE = 0.9
-_LEAST_TO_DESCRIBE = dict.fromkeys((SEVERE, *TARGETS), 0.35)
-"""These only describe a text that is flagged already, so a long shot gains nothing."""
+_LEAST_SEVERE = 0.35
+"""It only describes a text that is flagged already, so a long shot gains nothing."""
 
 
 class CalibrationSettings(Settings):
@@ -74,7 +74,7 @@ def _fitted_on_traffic(
         return min(math.ceil(lowest * _THRESHOLD_STEPS), _THRESHOLD_STEPS - 1) / _THRESHOLD_STEPS
 
     main, little = TOXIC if TOXIC in outputs else HATE, settings.flagged * _SHARE_OF_ANOTHER_OUTPUT
-    thresholds = {n: level(found[n], little, _LEAST_TO_DESCRIBE.get(n, settings.least_threshold)) for n in outputs}
+    thresholds = {n: level(found[n], little, _LEAST_SEVERE if n == SEVERE else settings.least_threshold) for n in found}
     # `hate` flags by its own score. Any other output with a parent only adds to the parent's flag.
     others = {HATE, *(outputs.keys() - parents_among(outputs).keys())} - {main}
     is_flagged = np.any([found[name] >= thresholds[name] for name in others], axis=0)

@@ -29,7 +29,8 @@ def report(run: Mapping[str, object], recall: float) -> None:
     figures, sets = interval_table(), read_json(layout.data_metrics("sets.json"))["test"]
     keywords, groups, behaviours = (read_tsv(layout.details(name)) for name in ("keywords", "groups", "behaviours"))
     described, restyled = map(_without_note, (layout.data_metrics("description.json"), layout.restyled_metrics("dev")))
-    overview = Overview(figures, keywords, groups, behaviours)
+    outputs = read_json(layout.model_metrics("test", "release")).get("outputs", {})
+    overview = Overview(figures, keywords, groups, behaviours, outputs)
     thesis = ThesisPage(figures, sets, described, restyled, keywords, read_json(layout.KEYWORDS)["lists"]["identity"])
     unreviewed = sum(counts["unreviewed"] for counts in sets.values())
     caveat = " ".join(filter(None, [note(), f"{unreviewed} sentences are unreviewed." if unreviewed else ""]))

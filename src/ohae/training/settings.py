@@ -93,11 +93,11 @@ class VariantSettings(Settings):
 class PassageSettings(Settings):
     """The file takes about 4 × `wide_rows` + `rows` × (`dimension` + outputs − 4) bytes."""
 
-    wide_rows: int = Field(default=1_200_000, ge=1000, le=2**24)
-    rows: int = Field(default=200_000, ge=1000, le=2**24)
-    dimension: int = Field(default=48, ge=1, le=256)
+    wide_rows: int = Field(default=3_000_000, ge=1000, le=2**24)
+    rows: int = Field(default=140_000, ge=1000, le=2**24)
+    dimension: int = Field(default=40, ge=1, le=256)
     """Of an n-gram's vector."""
-    channels: int = Field(default=96, ge=1, le=512)
+    channels: int = Field(default=64, ge=1, le=512)
     epochs: int = Field(default=3, ge=1)
     batch_size: int = Field(default=256, ge=1)
     linear_rate: float = Field(default=0.3, gt=0)

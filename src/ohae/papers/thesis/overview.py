@@ -1,7 +1,7 @@
 """The head of the results page: what the release gains over plain training, and what it costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ohae.evaluation.groups import FPR, LEAST_ROWS
@@ -56,6 +56,8 @@ class Overview:
     keywords: Sequence[Row]
     groups: Sequence[Row]
     behaviours: Sequence[Row]
+    outputs: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """The release's figures, by output."""
 
     @property
     def models(self) -> list[str]:
@@ -147,12 +149,8 @@ class Overview:
                     yield [name, labels, f"{percent}%", *cells]
 
     def _outputs(self) -> Iterator[str]:
-        found = {(f.name.partition(".")[0], f.set): None for f in self.figures.figures if f.subset == "outputs"}
         columns = {"auc": "AUC", "ap": "average precision", "recall": "recall"}
-        rows = [
-            [output, name, *(self.figures.cell("release", Figure(name, f"{output}.{f}", "outputs")) for f in columns)]
-            for output, name in found
-        ]
-        if rows := [row for row in rows if row[2]]:
+        if rows := [[name, *(f"{found[f]:.3f}" for f in columns)] for name, found in self.outputs.items()]:
             yield "## The release's outputs\n"
-            yield table(["output", "set", *columns.values()], rows)
+            yield "These are of the whole test sets, since a draw would hold too few rows of a rare output.\n"
+            yield table(["output", *columns.values()], rows)
