@@ -301,9 +301,8 @@ stages:
   features:
     foreach: ${members.boosted}
     do:
-      cmd: python stages/features.py ${key}
+      cmd: python stages/features.py ${key} ${item.member}
       deps: [data/code/features.txt, "data/trained/members/${item.member}", data/comments/tasks]
-      params: ["members.boosted.${key}.member"]
       outs: ["data/features/${key}"]
 
   boost:

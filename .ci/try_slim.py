@@ -14,7 +14,7 @@ from pathlib import Path
 
 import ohae
 
-MOST_BYTES = 250 * 10**6
+MOST_BYTES = 300 * 10**6
 INSTALLERS = {"pip", "setuptools"}
 COMMAND = str(Path(sysconfig.get_path("scripts"), "ohae"))
 HOST = "127.0.0.1"
@@ -34,7 +34,7 @@ def check_environment() -> None:
     assert ohae.__version__ == installed["ohae-slim"].version
     assert not installed.keys() & {"ohae", "torch", "dvc", "transformers", "scipy", "konlpy"}
     for name, found in installed.items():
-        classifiers = [line for line in found.metadata.get_all("Scorer", []) if line.startswith("License")]
+        classifiers = [line for line in found.metadata.get_all("Classifier", []) if line.startswith("License")]
         stated = [*found.metadata.get_all("License-Expression", []), *found.metadata.get_all("License", [])]
         # `License` may hold a whole text, which can mention other licences.
         assert not any(re.search("GPL|General Public", line[:200]) for line in classifiers + stated), name

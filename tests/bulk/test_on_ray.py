@@ -86,7 +86,7 @@ def test_a_killed_worker_loses_and_repeats_nothing(on_ray, model, expected, tmp_
 
 def test_a_users_mistake_in_a_worker_stays_one_line(on_ray, tmp_path):
     with pytest.raises(OhaeError, match=r"^\S+ is not a model[^\n]*$"):
-        list(map_batches(_Job(str(tmp_path), (), None, None, "text", {}), [[{"text": "글"}]]))
+        list(map_batches(_Job((str(tmp_path), (), None, False, None, None), None, "text", {}), [[{"text": "글"}]]))
 
 
 def test_workers_see_no_gpu(on_ray):
@@ -124,7 +124,8 @@ def test_a_killed_node_loses_and_repeats_nothing(second_node, tmp_path):
     import ray
 
     random_hashed(list(MEANINGS)).save(tmp_path / "model")
-    score, doomed = _Job(str(tmp_path / "model"), (), None, None, "text", {"id": "id"}), second_node.node_id
+    score = _Job((str(tmp_path / "model"), (), None, False, None, None), None, "text", {"id": "id"})
+    doomed = second_node.node_id
     finished, midway, killed = (tmp_path / name for name in ("finished", "midway", "killed"))
 
     def wait_for(path):

@@ -25,6 +25,9 @@ def undeclared(project, by_command, locks):
             trace, files = by_command[command], _declared_files(project, stage)
             keys = [*stage.get("params", {}).get("params.yaml", {})]
             keys += ["compared"] * ("data/code/compared.txt" in files)  # That file lists its names.
+            if command.startswith("stages/trials.py"):
+                # A study first repeats `check`, which opens every parameter and mitigation but shapes no output.
+                keys, files = [*keys, ""], [*files, "src/ohae/training/mitigations"]
             missing[name] = [file for file in trace["files"] if not _within(file, files, "/")]
             missing[name] += [key for key in trace["keys"] if not _within(key, keys, ".")]
     return {name: used for name, used in missing.items() if used}

@@ -14,6 +14,7 @@ from ohae.tables.printed import Row, table
 
 _MODELS = {
     "baseline": "`baseline` is the thesis's model without mitigation, and it learns from the main corpus alone.",
+    "control": "`control` is a further variant to set the release against.",
     "release": "`release` is the model that the pipeline chose on the valid sets.",
     "packaged": "`packaged` is the model that ships with the package.",
 }
