@@ -32,7 +32,7 @@ LENGTH_ADDED = 4
 
 _WEIGHTS = "model.safetensors"
 _ARRAYS = ("wide", "table", "linear_scales", "linear_biases")
-_CHARACTERS_AT_ONCE = 2048  # Larger arrays leave the processor's cache, and their pages are faulted in anew each time.
+_CHARACTERS_AT_ONCE = 4096  # Larger arrays leave the processor's cache, and their pages are faulted in anew each time.
 _TABLE_TEMPLATES = (0, 1, 3, 4, 8, 9, 10)
 _LINEAR_SHARE = 0.6
 _ALMOST_CERTAIN = -1e-12
