@@ -230,6 +230,7 @@ compared:
 evaluate:
   recall: 0.8
   kmhas_draw: 4000
+  traffic: {draw: 1000}
   min_group_rows: 10
 
 bootstrap:

@@ -35,7 +35,9 @@ def report(run: Mapping[str, object], recall: float) -> None:
     unreviewed = sum(counts["unreviewed"] for counts in sets.values())
     caveat = " ".join(filter(None, [note(), f"{unreviewed} sentences are unreviewed." if unreviewed else ""]))
 
-    trained = [model for model in figures.models if model != "constant"]
+    # A constant model or a word list reaches the recall only by flagging everything, which a plot would misstate.
+    ranking = {row["model"] for row in _false_alarms(figures.models) if float(row["value"]) < 1}
+    trained = [model for model in figures.models if model in {*ranking, *overview.models}]
     bars = (
         {"bar": f"{row['set']}: {row['model']}", "model": row["model"], "domain": row["set"], "rows": row["rows"]}
         | {"fpr_at_recall": row["value"], "low": row["low"], "high": row["high"]}

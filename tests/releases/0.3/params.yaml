@@ -209,17 +209,19 @@ release:
       written:
         fills: 2
         weights: {frames: 0.5, look_alikes: 2, near_misses: 3, mentions: 3, counter_speech: 2, stance: 1.5, insults: 1.5,
-          latin: 1.5, threats: 0.6, sexual: 0.6, self_harm: 0.6, distress: 0.6}
+          latin: 1.5, threats: 0.6, sexual: 0.6, self_harm: 0.6, distress: 0.6, menace: 0.6, harassment: 0.6, forums: 0.4,
+          reactions: 0.4, stereotypes: 0.8, public_life: 0.8}
       swap_groups: {amount: 1500}
       disguise: {abusive: 9000, harmless: 7000}
       restyle:
         endings: [., 요., 입니다., 라고 생각합니다., 라고 봅니다., 인 것 같습니다., 라고 합니다., 라고 느꼈어요.,
           라는 말씀을 드리고 싶네요.]
         ending_share: 0.2
-        inside_share: 0.15
+        inside_share: 0.25
       join: {amount: 4000}
     model:
-      epochs: 3
+      epochs: 4
+      dropout: 0.4
       people: {beep: 2.5, kmhas: 0.8, kodoli: 0.5, curse: 0.5, kosbi: 0.25}
 
 compared:
@@ -228,6 +230,7 @@ compared:
 evaluate:
   recall: 0.8
   kmhas_draw: 4000
+  traffic: {draw: 1000}
   min_group_rows: 10
 
 bootstrap:

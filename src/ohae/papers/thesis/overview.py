@@ -86,7 +86,8 @@ class Overview:
             " ".join([*map(_MODELS.__getitem__, self.models), *[_SAME] * self._is_released, _MORE_DATA]),
             table(["figure", *self.models, *(f"release against {other}" for other in others)], rows),
             "Keyword false alarms (`fpr_at_recall`) are the share of harmless keyword sentences flagged at the "
-            f"threshold that catches {recall:.0%} of dev's hate. An arrow shows which way is better. "
+            f"threshold that catches {recall:.0%} of dev's hate. An arrow shows which way is better. The tables use a "
+            "fixed draw of K-MHaS and of the traffic, and `variants/release.json` has the release's figures on all. "
             f"{figures.caption}\n",
             *self._other_costs(titles),
             *self._worst_groups_and_kinds(),
