@@ -34,7 +34,9 @@ _TOLERANCE, _SPANS_PER_BATCH = 1e-3, 64
 Contexts = dict[Span, list[Context]]
 
 
+@patch("ohae.models.encoder.scorer.has_fast_bf16", lambda _: False)
 def benchmark() -> Result:
+    """Both sides run in fp32, since bf16's rounding could merge other phrases and so change the work."""
     detector, peers = open_detector(baseline()), _Peers()
     by_length = sorted((record.text for record in comments("valid")), key=lambda text: (len(text), text))
     texts = [by_length[int(share * len(by_length))] for share in LENGTH_QUANTILES]
