@@ -210,7 +210,7 @@ release:
         fills: 2
         weights: {frames: 0.5, look_alikes: 2, near_misses: 3, mentions: 3, counter_speech: 2, stance: 1.5, insults: 1.5,
           latin: 1.5, threats: 0.6, sexual: 0.6, self_harm: 0.6, distress: 0.6, menace: 0.6, harassment: 0.6, forums: 0.4,
-          reactions: 0.4, stereotypes: 0.8, public_life: 0.8}
+          reactions: 0.4, stereotypes: 0.8, public_life: 0.8, public_threats: 0.8, warning_signs: 0.6, rebuttals: 1.5}
       swap_groups: {amount: 1500}
       disguise: {abusive: 9000, harmless: 7000}
       restyle:

@@ -145,28 +145,29 @@ def predict(detector: Detector, texts: Sequence[str], threshold: float | None = 
     table = scores_of(listed_table(detector, filled, matches=matches))
     decisions = detector.decide(table)
     decided = _apply_lists(detector, filled, matches, decisions)
-    by_text = dict(zip(filled, zip(table.tolist(), decisions, strict=True), strict=True))
+    rows, values = {text: row for row, text in enumerate(filled)}, table.tolist()
     outputs, chosen = detector.outputs, detector.output
     labels = output_classes(chosen)
 
     def prediction(text: str) -> Prediction:
-        if text not in by_text:
+        if (row := rows.get(text)) is None:
             return Prediction(text, None, None)
-        values, (flags, action) = by_text[text]
-        scores = dict(zip(outputs, values))  # noqa: B905
+        flags, action = decisions[row]
+        scores = dict(zip(outputs, values[row]))  # noqa: B905
         # A frozen dataclass's own constructor would take longer than all the rest.
         found = object.__new__(Prediction)
-        vars(found).update(
-            text=text,
-            score=scores[chosen],
-            label=labels[chosen in flags],
-            scores=scores,
-            flags=list(flags),
-            action=action,
-            decided_by=decided.get(text),
-            spans=None,
-            masked=None,
-        )
+        fields = {
+            "text": text,
+            "score": scores[chosen],
+            "label": labels[chosen in flags],
+            "scores": scores,
+            "flags": list(flags),
+            "action": action,
+            "decided_by": decided.get(text),
+            "spans": None,
+            "masked": None,
+        }
+        object.__setattr__(found, "__dict__", fields)
         return found
 
     return list(map(prediction, texts))

@@ -23,7 +23,8 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 def normalise(text: str) -> str:
     """Compose Hangul, drop invisible characters, and replace those that break taggers and tokenizers."""
-    return unicodedata.normalize("NFC", text.translate(_REPLACEMENTS))
+    # Nothing that is replaced is printable, and ruling that out is far quicker than translating.
+    return unicodedata.normalize("NFC", text if text.isprintable() else text.translate(_REPLACEMENTS))
 
 
 def printable(text: str) -> str:

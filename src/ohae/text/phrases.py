@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -21,7 +22,6 @@ BLOCKED = "blocked"
 _LOOK_ALIKES = str.maketrans("аеорсухіѕοι", "aeopcyxisoi")  # Cyrillic and Greek.
 _NARROW = {0x3000: " "} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _WIDE = re.compile("[\u3000\uff01-\uff5e]")
-_UNUSUAL = re.compile("[^가-힣 -~ㄱ-ㅣ]")
 _WORDS = re.compile("[가-힣a-z ]+")
 _JAMO = re.compile(r"HANGUL (?:CHO|JUNG|JONG)SEONG (.+)")
 _MARK_AT_AN_END = re.compile(r"^[^\w\s]|[^\w\s]$")
@@ -216,14 +216,13 @@ class _PhraseFinder:
         return set(ends.searchsorted([start for _, start, _ in self._search(sketch)]).tolist())
 
     def matches(self, text: str) -> Iterator[Match]:
-        letters = [self._alphabet[ord(character)] for character in text]
-        ends = list(accumulate(map(len, letters)))
-        last = {end: at for at, end in enumerate(ends) if letters[at]}
-        first = {end - len(letters[at]): at for end, at in last.items()}
+        letters = list(map(self._alphabet.__getitem__, map(ord, text)))
+        bounds = list(accumulate(map(len, letters), initial=0))
         for index, start, end in self._search(_sketch(spelt := "".join(letters)), overlapping=True):
             phrase, flag, wanted = self._phrases[index]
-            if spelt[start:end] == wanted and start in first and end in last:  # Or it cuts a syllable.
-                span = first[start], last[end] + 1
+            span = bisect_right(bounds, start) - 1, bisect_left(bounds, end)
+            # Other bounds would cut a syllable.
+            if spelt[start:end] == wanted and (bounds[span[0]], bounds[span[1]]) == (start, end):
                 gaps, own = self._gaps(text[slice(*span)]), self._gaps(phrase)
                 added = [gap for place, gap in gaps.items() if place not in own]
                 if any(len("".join(gap.split())) > _MOST_MARKS for gap in gaps.values()):
@@ -284,8 +283,7 @@ class _PatternFinder:
         self._all.Compile()
 
     def candidates(self, texts: Sequence[str], sketch: bytes) -> list[int]:
-        plain = (_narrow(normalise(text)) if _UNUSUAL.search(text) else text for text in texts)
-        return [at for at, text in enumerate(plain) if self._all.Match(text)]
+        return [at for at, text in enumerate(texts) if self._all.Match(_narrow(normalise(text)).encode())]
 
     def matches(self, text: str) -> Iterator[Match]:
         text = _narrow(text)
