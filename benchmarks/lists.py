@@ -1,4 +1,4 @@
-"""What a policy with ten thousand blocked phrases and two patterns costs beside plain scoring."""
+"""What a policy with ten thousand blocked phrases costs beside plain scoring, alone and with two patterns."""
 
 import random
 from functools import partial
@@ -8,13 +8,16 @@ from string import ascii_lowercase, digits
 from tempfile import TemporaryDirectory
 
 import ohae
-from benchmarks.harness import Result, compared, scoring_rates, seconds
+from benchmarks.harness import Result, Score, compared, scoring_rates, seconds
 from benchmarks.project import comments, made, packaged, rounds_of
 from ohae.pipeline import layout
 
 PHRASES, ROWS = 10_000, 1000
 POLICY = r"""
-[site]
+[phrases]
+block.spam = [{ file = "phrases.txt" }]
+
+[patterns]
 allow = [{ pattern = '\d+시발' }]
 block.spam = [{ file = "phrases.txt" }, { pattern = '01\d-?\d{4}-?\d{4}' }]
 """
@@ -25,10 +28,13 @@ def benchmark() -> Result:
     with TemporaryDirectory() as folder:
         Path(folder, "phrases.txt").write_text("\n".join(phrases_like(rounds[0])), encoding="utf-8")
         (policy := Path(folder, "policy.toml")).write_text(POLICY, encoding="utf-8")
-        listed = ohae.load(made(layout.PACKAGED), policy=policy)
+        model = ohae.load(made(layout.PACKAGED), policy=policy)
+    listed = model.on("phrases")
     first = seconds(partial(listed.predict, "안녕"))
-    rates = scoring_rates({"listed": listed.predict, "plain": packaged().predict}, rounds)
-    return compared(rates["listed"], rates["plain"], "rows") | {
+    sides: dict[str, Score] = {name: model.on(name).predict for name in model.surfaces}
+    rates = scoring_rates(sides | {"plain": packaged().predict}, rounds)
+    return compared(rates["phrases"], rates["plain"], "rows") | {
+        "ratio_with_patterns": rates["patterns"] / rates["plain"],
         "peer_is": "no peer, but our own scoring without lists",
         "first_call_seconds": first,
         "blocked_share": fmean("spam" in row.flags for row in listed.predict(rounds[1])),

@@ -17,6 +17,7 @@ _ALSO = {
     "it answers at {overload[share_of_usual_rate]:.0%} of its usual rate",
     "predict_million": "At most {whole[peak_mb]:.0f} MB and {tenth[peak_mb]:.0f} MB",
     "spans": "Masking them clears {on_valid[cleared_share]:.0%} of flagged comments",
+    "lists": "{ratio_with_patterns:.3g} with two patterns as well",
     "predict": "Dev AUC {our_dev_auc:.3f}",
     "predict_quantised": "Dev AUC {our_dev_auc:.3f}",
     "train": "{on_our_encoder[ratio]:.1f} when `Trainer` gets our trimmed encoder",
