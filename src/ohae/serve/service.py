@@ -30,6 +30,8 @@ T = TypeVar("T")
 
 # A larger batch is little quicker per text, and keeps its first request waiting.
 _BATCH_CHARACTERS = 2 * SLICE_CHARACTERS
+# In a flood every request waits anyway, and each pause between batches goes to refusals.
+_FLOOD_BATCH_CHARACTERS = 4 * _BATCH_CHARACTERS
 # Finding a flagged text's phrases scores it about this many times.
 _SPANS_TIMES = 20
 # A request lets shorter ones pass for this long per character, so they go first and none waits for ever.
@@ -132,7 +134,7 @@ class Service:
         try:
             while self._short:
                 scoring = self._batch_thread.submit(self._score_batch)
-                if monotonic() < self._flooded_until:
+                if self._is_flooded():
                     # Passing the interpreter to and fro for each refusal would cost a third of the answers. So the
                     # event loop stands still for the batch, and then refuses at once all that has arrived.
                     wait([scoring], _STILL_SECONDS)
@@ -149,8 +151,9 @@ class Service:
     def _score_batch(self) -> list[tuple[_Short, list[Prediction] | Exception]]:
         with self.turns.taken():
             batch, size = [], 0
+            most = _FLOOD_BATCH_CHARACTERS if self._is_flooded() else _BATCH_CHARACTERS
             with self._guard:
-                while self._short and size < _BATCH_CHARACTERS:
+                while self._short and size < most:
                     self._count_short(-len((short := heapq.heappop(self._short)).texts))
                     if not short.answer.cancelled():
                         batch.append(short)
@@ -178,6 +181,9 @@ class Service:
     def _count_short(self, change: int) -> None:
         self._short_texts += change
         self.metrics.queued.inc(change)
+
+    def _is_flooded(self) -> bool:
+        return monotonic() < self._flooded_until
 
     def _full(self) -> Refusal:
         return Refusal(429, "the queue is full: try again in a second")
